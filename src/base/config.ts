@@ -1,0 +1,42 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { messageOf, Refusal } from "./refusal.ts";
+
+/** The user's own settings: the only place that may name a command, an endpoint or a limit. */
+export interface Config {
+  /** Further ACP agents, by the name that a seat's `agent` gives. */
+  agents?: Record<string, { command: string; args?: string[]; env?: Record<string, string> }>;
+  /** Shortens the ten minutes that a turn may take. */
+  turnSeconds?: number;
+  /** Shortens the ten minutes after which an idle stand-in exits. */
+  idleSeconds?: number;
+  /** How long a call may wait before it returns "still speaking", in place of the host's known limit. */
+  callSeconds?: number;
+}
+
+export function configPath(...parts: string[]): string {
+  const platformDefault = (process.platform === "win32" && process.env.APPDATA) || join(homedir(), ".config");
+  return join(process.env.XDG_CONFIG_HOME || platformDefault, "discuss", ...parts);
+}
+
+/** A JSON file in the user's config folder, or undefined where there is none. */
+export function readConfigFile<T>(name: string): T | undefined {
+  const path = configPath(name);
+  if (!existsSync(path)) return undefined;
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
+  } catch (error) {
+    throw new Refusal(`${path} cannot be read: ${messageOf(error)}. Mend or delete that file.`);
+  }
+}
+
+/** Replaces the file in one step, readable only by the user. */
+export function writeConfigFile(name: string, value: unknown): void {
+  const path = configPath(name);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileSync(`${path}.${process.pid}`, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+  renameSync(`${path}.${process.pid}`, path);
+}
+
+export const userConfig = (): Config => readConfigFile<Config>("config.json") ?? {};

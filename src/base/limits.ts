@@ -1,0 +1,15 @@
+const KB = 1024;
+const MINUTE = 60_000;
+
+export const limits = {
+  seats: 16,
+  /** Rounds in one grant. */
+  rounds: 9,
+  textBytes: 64 * KB,
+  personaBytes: 256 * KB,
+  logBytes: 50 * KB * KB,
+  turnMs: 10 * MINUTE,
+  idleMs: 10 * MINUTE,
+  /** Model requests in one turn: what ends an endless tool loop. */
+  requestsPerTurn: 40,
+} as const;

@@ -1,0 +1,49 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { execaSync } from "execa";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+export const binary = join(root, "dist", "discuss.mjs");
+
+const systemTools = ["git", "sh", "bash", "env", "ps", "cat", "ls", "uname", "which", "dirname", "sed", "tar"];
+let toolPaths;
+
+/**
+ * A temporary folder with its own HOME, and an environment that holds nothing of this machine's: its PATH has node,
+ * a few system tools, and only the agents of the named `packages` (folders of test/packages).
+ */
+export function sandbox({ packages = [], env = {}, under = tmpdir() } = {}) {
+  const dir = realpathSync(mkdtempSync(join(under, "discuss-")));
+  const [home, bin, tmp] = ["home", "bin", "tmp"].map((name) => join(dir, name));
+  for (const folder of [home, bin, tmp]) mkdirSync(folder);
+
+  toolPaths ??= execaSync("which", systemTools).stdout.split("\n");
+  for (const [i, tool] of systemTools.entries()) symlinkSync(toolPaths[i], join(bin, tool));
+  symlinkSync(process.execPath, join(bin, "node"));
+  const agents = packages.map((name) => join(root, "test", "packages", name, "node_modules", ".bin"));
+
+  return {
+    dir,
+    home,
+    bin,
+    env: {
+      HOME: home,
+      TMPDIR: tmp,
+      PATH: [bin, ...agents].join(delimiter),
+      LANG: "C.UTF-8",
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      ...env,
+    },
+    path: (...parts) => join(dir, ...parts),
+    /** Writes `{ "relative/path": content }` under the sandbox. */
+    write(files) {
+      for (const [path, content] of Object.entries(files)) {
+        mkdirSync(dirname(join(dir, path)), { recursive: true });
+        writeFileSync(join(dir, path), content);
+      }
+    },
+    remove: () => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }),
+  };
+}

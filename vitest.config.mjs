@@ -1,0 +1,24 @@
+import { defineConfig } from "vitest/config";
+
+const suite = (name, include, exclude = []) => ({
+  test: {
+    name,
+    include: [include],
+    exclude: ["**/node_modules/**", ...exclude],
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+    expect: { poll: { timeout: 30_000, interval: 25 } },
+  },
+});
+
+export default defineConfig({
+  test: {
+    // Tests mostly wait on child processes, so even two cores keep three files busy.
+    maxWorkers: 3,
+    projects: [
+      suite("quick", "test/**/*.test.ts", ["**/*.agents.test.ts", "**/*.pods.test.ts"]),
+      suite("agents", "test/**/*.agents.test.ts"),
+      suite("pods", "test/**/*.pods.test.ts"),
+    ],
+  },
+});
