@@ -1,0 +1,111 @@
+import { firstBytes, oneLine } from "../base/text.ts";
+import { locate, relativeTo } from "./confine.ts";
+import { defaultBranch, forkPoint, git, repositoryOf, runGit, withoutFilters } from "./git.ts";
+import { isSecret } from "./secrets.ts";
+
+const MAX_FILES = 40;
+const MAX_DIFF_BYTES = 6 * 1024;
+/** A file with more changed lines than this would crowd the others out of the diff. */
+const MAX_CHANGED_LINES = 200;
+const LOCKFILE = /(\.lock|[-.]lock\.(json|yaml)|go\.sum)$/;
+
+/** Git for the working files under one folder of a repository. */
+interface Tree {
+  top: string;
+  /** "" or "packages/ui/". */
+  prefix: string;
+  inert: string[];
+}
+
+async function readStatus({ top, prefix, inert }: Tree) {
+  const options = ["--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "--no-renames", "--untracked-files=all"];
+  const output = await git(top, ...inert, "status", ...options, "--ignore-submodules=dirty", "--", prefix || ".");
+  if (output === undefined) return undefined;
+  const records = output.split("\0");
+  const header = (name: string) => records.find((record) => record.startsWith(`# branch.${name} `))?.split(" ")[2];
+  // The path follows a fixed number of fields, by the kind of record.
+  const fields: Record<string, number> = { "1": 8, u: 10, "?": 1 };
+  const uncommitted = new Map<string, string>();
+  for (const [kind = "", ...rest] of records.map((record) => record.split(" "))) {
+    const path =
+      fields[kind] &&
+      rest
+        .slice(fields[kind] - 1)
+        .join(" ")
+        .slice(prefix.length);
+    if (path) uncommitted.set(path, kind === "?" ? "untracked" : "uncommitted");
+  }
+  const [head, branch] = [header("oid"), header("head")];
+  return {
+    head: head === "(initial)" ? undefined : head,
+    branch: branch === "(detached)" ? undefined : branch,
+    uncommitted,
+  };
+}
+
+/** How the working files differ from that commit. Unlike `git diff`, this never rewrites the index. */
+async function diff({ top, prefix, inert }: Tree, base: string, format: string[], paths: string[], maxBuffer?: number) {
+  const options = [
+    "--no-ext-diff",
+    "--no-textconv",
+    "--no-renames",
+    "--ignore-submodules=dirty",
+    `--relative=${prefix}`,
+  ];
+  const args = [...inert, "diff-index", ...options, ...format, base, "--", ...paths.map((path) => prefix + path)];
+  return (await runGit(top, args, { maxBuffer })).output.toString();
+}
+
+async function changedFiles(tree: Tree, base: string) {
+  const records = (await diff(tree, base, ["--numstat", "-z"], ["."])).split("\0").slice(0, -1);
+  return records.map((record) => {
+    const [added, removed, ...path] = record.split("\t");
+    const size = added === "-" ? "binary" : `+${added} -${removed}`;
+    return { path: path.join("\t"), size, lines: Number(added) + Number(removed) };
+  });
+}
+
+async function patch(tree: Tree, base: string, files: { path: string; lines: number }[]): Promise<string[]> {
+  const secrets = files.map(({ path }) => path).filter(isSecret);
+  const paths = files
+    .filter(({ path, lines }) => lines <= MAX_CHANGED_LINES && !isSecret(path) && !LOCKFILE.test(path))
+    .slice(0, MAX_FILES)
+    .map(({ path }) => path)
+    // Where a file has become a folder, its name would select the secret files in that folder too.
+    .filter((path) => !secrets.some((secret) => secret.startsWith(`${path}/`)));
+  if (paths.length === 0) return [];
+  const output = await diff(tree, base, ["--unified=2", "--irreversible-delete"], paths, 4 * MAX_DIFF_BYTES);
+  const text = output.replace(/^(?:index |--- [a"/]|\+\+\+ [b"/]).*\n/gm, "");
+  const kept = firstBytes(text, MAX_DIFF_BYTES).replace(/[^\n]*$/, "");
+  const whole = kept === text && paths.length === files.length - secrets.length;
+  return ["", kept.trimEnd(), ...(whole ? [] : ["[Part of the diff. Read the files for the rest.]"])];
+}
+
+/** The workspace's branch, and its unmerged and uncommitted work. "" where git has nothing to say. Never rejects. */
+export async function describeChange(root: string): Promise<string> {
+  const folder = locate(root, ".")?.absolute;
+  const top = folder && repositoryOf(folder);
+  if (!folder || !top) return "";
+  const [inert, main] = await Promise.all([withoutFilters(top), defaultBranch(top)]);
+  if (!inert) return "";
+  const tree = { top, prefix: top === folder ? "" : `${relativeTo(top, folder)}/`, inert };
+  const [status, fork] = await Promise.all([readStatus(tree), main && forkPoint(top, main)]);
+  if (!status) return "";
+
+  const { head, branch, uncommitted } = status;
+  const where = `Your workspace is ${branch ? `on branch ${oneLine(branch)}` : `at commit ${head?.slice(0, 7)}`}`;
+  if (!head) return `${where}, with no commits yet.`;
+  const base = fork ?? head;
+  const changed = base !== head || uncommitted.size > 0 ? await changedFiles(tree, base) : [];
+  const sizes = new Map(changed.map(({ path, size }) => [path, size]));
+  const paths = [...new Set([...sizes.keys(), ...uncommitted.keys()])].filter((path) => !isSecret(path));
+  if (paths.length === 0) return `${where}, with no unmerged changes.`;
+
+  const notes = (path: string) => [sizes.get(path), uncommitted.get(path)].filter(Boolean).join(", ");
+  return [
+    `${where}. These changes are not ${main ? `on ${oneLine(main.name)}` : "committed"} yet:`,
+    ...paths.slice(0, MAX_FILES).map((path) => `- ${oneLine(path)} (${notes(path)})`),
+    ...(paths.length > MAX_FILES ? [`- and ${paths.length - MAX_FILES} more`] : []),
+    ...(await patch(tree, base, changed)),
+  ].join("\n");
+}

@@ -1,0 +1,89 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { devNull } from "node:os";
+import { dirname, join } from "node:path";
+
+/** The nearest folder, from this one up, that holds a `.git`. */
+export function repositoryOf(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
+}
+
+function environment(top: string): NodeJS.ProcessEnv {
+  // Under a git hook, GIT_DIR and its like name some other repository.
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^GIT_(?!CONFIG_(GLOBAL|SYSTEM|NOSYS))/i.test(name),
+  );
+  return {
+    ...Object.fromEntries(inherited),
+    GIT_CEILING_DIRECTORIES: dirname(top),
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_LITERAL_PATHSPECS: "1",
+    GIT_NO_LAZY_FETCH: "1",
+    // For a git too old to know the variable above. This one overrides the repository's config.
+    GIT_ALLOW_PROTOCOL: "none",
+  };
+}
+
+export interface GitResult {
+  output: Buffer;
+  /** The exit code. Undefined where git is not installed, or was stopped for its time or its output. */
+  code?: number;
+}
+
+/**
+ * Runs git so that it writes nothing and its config starts no program. A command that reads the working files also
+ * needs `withoutFilters`. Never rejects.
+ */
+export function runGit(top: string, args: string[], { input = "", maxBuffer = 64 << 20 } = {}): Promise<GitResult> {
+  // The config may name another work tree, and Windows looks for git.exe in the working folder first.
+  const place = ["-C", top, `--work-tree=${top}`];
+  const cwd = dirname(process.execPath);
+  const inert = ["--no-pager", "-c", "core.fsmonitor=", "-c", `core.hooksPath=${devNull}`];
+  return new Promise<GitResult>((done) => {
+    const child = execFile(
+      "git",
+      [...place, ...inert, ...args],
+      { cwd, env: environment(top), encoding: "buffer", maxBuffer, timeout: 10_000, windowsHide: true },
+      (error, output) => done({ output, code: error ? (typeof error.code === "number" ? error.code : undefined) : 0 }),
+    );
+    child.stdin?.on("error", () => {}).end(input);
+  }).catch(() => ({ output: Buffer.alloc(0) }));
+}
+
+/** What the command printed, or undefined where it failed. */
+export async function git(top: string, ...args: string[]): Promise<string | undefined> {
+  const { output, code } = await runGit(top, args);
+  return code === 0 ? output.toString().replace(/\n$/, "") : undefined;
+}
+
+/** Options that switch off every configured filter, or undefined where that cannot be done. */
+export async function withoutFilters(top: string): Promise<string[] | undefined> {
+  const keys = (await git(top, "config", "--list", "--name-only", "-z"))?.split("\0");
+  const filters = keys?.filter((key) => key.startsWith("filter."));
+  // Such a name cannot be given back to git as an option. An empty value also reads as false for `required`.
+  return filters?.some((key) => /[=\ufffd]/.test(key)) ? undefined : filters?.flatMap((key) => ["-c", `${key}=`]);
+}
+
+export interface Branch {
+  name: string;
+  commit: string;
+}
+
+const DEFAULTS = [
+  ...["HEAD", "main", "master"].map((name) => `refs/remotes/origin/${name}`),
+  ...["main", "master", "trunk", "develop"].map((name) => `refs/heads/${name}`),
+];
+
+/** The remote's default branch as last fetched, else a local one with a usual name. */
+export async function defaultBranch(top: string): Promise<Branch | undefined> {
+  const listed = await git(top, "for-each-ref", "--format=%(refname) %(objectname) %(symref)", ...DEFAULTS);
+  const refs = listed?.split("\n").map((line) => line.split(" ")) ?? [];
+  const [ref, commit, target] = DEFAULTS.map((name) => refs.find(([ref]) => ref === name)).find(Boolean) ?? [];
+  return ref && commit ? { name: (target || ref).replace(/^refs\/\w+\//, ""), commit } : undefined;
+}
+
+/** Where HEAD left the default branch. A shallow clone may not know, and then has only that branch's tip. */
+export async function forkPoint(top: string, branch: Branch): Promise<string> {
+  return (await git(top, "merge-base", "HEAD", branch.commit)) ?? branch.commit;
+}
