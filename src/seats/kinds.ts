@@ -1,0 +1,65 @@
+import { basename } from "node:path";
+import { Refusal } from "../base/refusal.ts";
+import type { Seat } from "../log/entry.ts";
+import { type Filed, projectOf, readFiled } from "./filed.ts";
+import { findSeat } from "./names.ts";
+import { type Candidate, chosenName } from "./naming.ts";
+import { pathFrom, realFolder, realOrSame, shown } from "./paths.ts";
+import type { Place } from "./place.ts";
+import { checkSettings, withoutBlanks } from "./settings.ts";
+
+export const folderSeat = (path: string, name = basename(path)): Candidate => ({
+  name,
+  workspace: realFolder(name, path),
+});
+
+export async function findPeer(name: string, place: Place): Promise<string | undefined> {
+  const peers = (await place.peers()).map((peer) => ({ name: peer }));
+  return findSeat(peers, name)?.name;
+}
+
+export async function peerSeat(name: string, place: Place, source = `Seat "${shown(name)}"`): Promise<Candidate> {
+  const peer = await findPeer(name, place);
+  if (peer) return { name: peer, peer };
+  const peers = shown((await place.peers()).join(", ")) || "none";
+  throw new Refusal(
+    `${source}: you have no peer named "${shown(name)}" (you have: ${peers}). Add one with discuss pod.`,
+  );
+}
+
+export async function sessionSeat(id: string, place: Place): Promise<Candidate> {
+  const who = `Seat "session:${shown(id)}"`;
+  checkSettings({ session: id }, who);
+  const sessions = await place.sessions();
+  const session = sessions.find((open) => open.id === id);
+  if (session) return { ...folderSeat(session.cwd), session: id };
+  const open = shown(sessions.map((other) => `session:${other.id} in ${other.cwd}`).join(", ")) || "none";
+  throw new Refusal(`${who}: no such Claude Code session is open (open now: ${open}). Name one, or its folder.`);
+}
+
+export async function fileSeat(filed: Filed, place: Place, notes: string[]): Promise<Candidate> {
+  const { name, path, workspace, agent, model, foreignModel, peer } = filed;
+  const source = `Seat "${name}" in ${shown(path)}`;
+  if (peer && workspace) throw new Refusal(`${source} has both a peer and a workspace. Remove one of them.`);
+  if (foreignModel) notes.push(`${source}: "${foreignModel}" is no model id, so the agent's default model is used.`);
+  return withoutBlanks({
+    name,
+    chosen: true,
+    workspace: workspace && realFolder(name, pathFrom(projectOf(path, place.cwd), workspace)),
+    file: realOrSame(path),
+    agent,
+    model,
+    peer: peer && (await peerSeat(peer, place, source)).peer,
+  });
+}
+
+/** A seat of the last meeting, found afresh: its log says only where to look. */
+export async function knownSeat(seat: Seat, place: Place, notes: string[]): Promise<Candidate> {
+  const name = chosenName(seat.name, "The last meeting");
+  const { file, peer, session, workspace } = seat;
+  if (file) return fileSeat(await readFiled(pathFrom(place.cwd, file), name), place, notes);
+  if (peer) return { ...(await peerSeat(peer, place)), name };
+  if (!workspace) throw new Refusal(`Seat "${name}" of the last meeting has no folder or file. Name one for it.`);
+  if (session) notes.push(`"${name}" is seated as a folder. To fork a session again, name it as session:<id>.`);
+  return folderSeat(pathFrom(place.cwd, workspace), name);
+}
