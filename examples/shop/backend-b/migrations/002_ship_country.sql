@@ -1,0 +1,1 @@
+ALTER TABLE subscriptions ADD COLUMN ship_country char(2);
