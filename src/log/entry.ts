@@ -63,6 +63,8 @@ export type Needs = z.infer<typeof needsSchema>;
 export const bookkeepingSchema = z.object({
   n: whole,
   at: z.string(),
+  /** Its first number, where an editor saved over it and the number was taken before it could be restored. */
+  was: z.optional(whole),
 
   /** An ask: who is to answer, the rounds used once it is charged, and the process that runs the turns. */
   to: z.optional(z.array(z.string())),
@@ -70,10 +72,13 @@ export const bookkeepingSchema = z.object({
   owner: z.optional(z.object({ pid: whole, host: z.string(), deadline: z.string() })),
   /** The follow-up question with which an ask reopens a closed meeting. */
   reopens: text,
+  /** Lowers the grant, where a later meeting has since spent what was left of it. */
+  cap: z.optional(whole),
 
   /** A reply, or the note of a failed turn. The speaker had read every entry up to `replyTo`. */
   replyTo: z.optional(whole),
   failed: text,
+  cut: flag,
   usage: z.optional(usageSchema),
   commit: text,
   evidence: z.optional(z.array(verdictSchema)),
@@ -83,7 +88,8 @@ export const bookkeepingSchema = z.object({
   pause: z.optional(needsSchema),
   /** A yes: the new total of rounds, signed with the user's own key. */
   grant: z.optional(z.object({ rounds: whole, guests: z.array(z.string()), signature: z.string() })),
-  declined: flag,
+  /** A no, with the rounds that were asked for. */
+  declined: z.optional(z.object({ rounds: whole })),
   stop: flag,
 
   /** The person typed it at the end of the file. */
@@ -108,3 +114,6 @@ export interface Entry extends Bookkeeping {
 
 /** An entry before the log gives it a number and a time. */
 export type Draft = Omit<Entry, "n" | "at">;
+
+/** Whether seats and the facilitator are shown it. Pauses and approvals are between the person and the code. */
+export const isSpoken = (entry: Entry): boolean => !(entry.pause || entry.grant || entry.declined || entry.torn);

@@ -1,0 +1,68 @@
+import {
+  closeSync,
+  constants,
+  fdatasyncSync,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  type Stats,
+  writeSync,
+} from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import lockfile from "proper-lockfile";
+import { codeOf, messageOf, Refusal } from "../base/refusal.ts";
+
+// Past a file size limit a write should fail, not end the process, which the lock's exit hook would otherwise do.
+if (process.platform !== "win32") process.on("SIGXFSZ", () => {});
+
+export const unwritable = (path: string, error: unknown): Refusal =>
+  new Refusal(`${path} cannot be written (${messageOf(error)}). Free some disk space or make the folder writable.`);
+
+/** Changes whenever anyone writes or replaces the file. */
+export const stampOf = ({ ino, size, ctimeMs }: Stats): string => `${ino} ${size} ${ctimeMs}`;
+
+/** Runs `work` under the file's lock. It is synchronous, so the lock is held for a moment only. */
+export async function locked<T>(path: string, work: () => T): Promise<T> {
+  for (let tries = 0; ; tries++) {
+    let release: () => void;
+    try {
+      // A lock that was taken over during a laptop's sleep is harmless: `appendIfUnchanged` notices.
+      release = lockfile.lockSync(path, { stale: 2000, realpath: false, onCompromised: () => {} });
+    } catch (error) {
+      if (codeOf(error) !== "ELOCKED") throw unwritable(path, error);
+      if (tries > 1000) throw new Refusal(`${path} stays locked. If no meeting is running, delete ${path}.lock.`);
+      await sleep(5 + Math.random() * 10);
+      continue;
+    }
+    try {
+      return work();
+    } finally {
+      release();
+    }
+  }
+}
+
+/** One flushed append, whole or not at all. Writes nothing, and returns nothing, if the file is no longer as stamped. */
+export function appendIfUnchanged(path: string, stamp: string, bytes: Buffer): Stats | undefined {
+  let fd: number | undefined;
+  try {
+    fd = openSync(path, constants.O_WRONLY | constants.O_APPEND);
+    const before = fstatSync(fd);
+    if (stampOf(before) !== stamp) return undefined;
+    try {
+      // On a full disk a write falls short without an error; the next one gives the cause.
+      for (let written = 0; written < bytes.length; ) written += writeSync(fd, bytes, written);
+      const after = fstatSync(fd);
+      fdatasyncSync(fd);
+      return after;
+    } catch (error) {
+      ftruncateSync(fd, before.size);
+      throw error;
+    }
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw unwritable(path, error);
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}

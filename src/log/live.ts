@@ -1,0 +1,52 @@
+// What a running turn is doing, for a viewer in another process. It is a courtesy and never state.
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { digest } from "../base/text.ts";
+
+export interface Live {
+  /** The `n` of the ask that is being answered. */
+  ask: number;
+  activity: string;
+  /** The reply so far. */
+  text: string;
+}
+
+const EVERY_MS = 100;
+
+const pathOf = (log: string, seat: string): string => join(dirname(log), ".live", `${basename(log)}.${digest(seat)}`);
+
+export function publishLive(log: string, seat: string, live: Live): { changed(): void; end(): void } {
+  const path = pathOf(log, seat);
+  let timer: NodeJS.Timeout | undefined;
+  const write = () => {
+    timer = undefined;
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(`${path}.${process.pid}`, JSON.stringify(live, ["ask", "activity", "text"]), {
+        flag: "wx",
+        mode: 0o600,
+      });
+      renameSync(`${path}.${process.pid}`, path);
+    } catch {}
+  };
+  return {
+    changed() {
+      timer ??= setTimeout(write, EVERY_MS);
+    },
+    end() {
+      clearTimeout(timer);
+      try {
+        for (const file of [path, `${path}.${process.pid}`]) rmSync(file, { force: true });
+      } catch {}
+    },
+  };
+}
+
+export function readLive(log: string, seat: string, ask: number): Live | undefined {
+  try {
+    const live: Live = JSON.parse(readFileSync(pathOf(log, seat), "utf8"));
+    return live.ask === ask ? { ask, activity: String(live.activity), text: String(live.text) } : undefined;
+  } catch {
+    return undefined;
+  }
+}
