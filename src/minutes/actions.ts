@@ -1,0 +1,42 @@
+import type { ActionLine } from "./lines.ts";
+
+export interface Action {
+  /** Seat and number, such as "Backend A 1". */
+  id: string;
+  seat: string;
+  text: string;
+  /** The entry in which its owner last worded it. */
+  n: number;
+}
+
+/** One seat's actions by number. A withdrawn one keeps its number, so that no later action takes over its id. */
+export type ActionList = Map<number, Action | undefined>;
+
+const essence = (text = ""): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+
+/** Applies the action lines of one of the seat's own replies, and says what changed. */
+export function amend(list: ActionList, seat: string, n: number, lines: ActionLine[]): string[] {
+  const changes: string[] = [];
+  const numberedFirst = lines.toSorted((a, b) => Number(a.number === undefined) - Number(b.number === undefined));
+  for (const { number: given, text } of numberedFirst) {
+    if (given === undefined && [...list.values()].some((action) => essence(action?.text) === essence(text))) continue;
+    const number = given ?? Math.max(0, ...list.keys()) + 1;
+    const id = `${seat} ${number}`;
+    const before = list.get(number);
+    if (!before && text === undefined) continue;
+    changes.push(text === undefined ? `${id} withdrawn` : before ? `${id} replaced` : id);
+    list.set(number, text === undefined ? undefined : { id, seat, text, n });
+  }
+  return changes;
+}
+
+export const standing = (list: ActionList): Action[] =>
+  [...list].sort(([a], [b]) => a - b).flatMap(([, action]) => action ?? []);
+
+/** The action that an id means, in any letter case and with any punctuation. */
+export function findAction(actions: Action[], id: string): Action | undefined {
+  const loose = (text: string) =>
+    text.replace(/^(.*?)(?:action)?\W*(\d+)\W*$/i, (_, seat, n) => `${essence(seat)} ${n}`);
+  const alike = actions.filter((action) => loose(action.id) === loose(id.slice(0, 200)));
+  return actions.find((action) => action.id === id) ?? (alike.length === 1 ? alike[0] : undefined);
+}

@@ -1,0 +1,57 @@
+import { digest } from "../base/text.ts";
+
+export interface Citation {
+  path: string;
+  line?: number;
+  endLine?: number;
+  quote: string;
+}
+
+export const keyOf = ({ path, line, quote }: Citation): string => digest(`${path}:${line} ${quote}`);
+
+export const placeOf = ({ path, line }: Pick<Citation, "path" | "line">): string => (line ? `${path}:${line}` : path);
+
+const LINES = String.raw`(?:: ?L?|#L|,? \(?(?:lines? |L))~?(\d{1,9})(?: ?[-–—] ?L?(\d{1,9})|:\d+)?(?:, ?\d+(?:-\d+)?)*`;
+const WITH_LINE = new RegExp(
+  String.raw`^[*\x60"[(]*([^\x60"“*]{1,500}?)[*\x60"]*${LINES}(?:\]\([^)]*\))?[*\x60")\]]*`,
+  "i",
+);
+const WITHOUT_LINE = /^[*`]*([^\s`"“*]{1,500}?)[*`]*:?(?=\s)/;
+const CLOSERS: Record<string, string> = { '"': '"', "'": "'", "“": "”", "‘": "’" };
+
+/** The citations on one evidence line, after its label. Empty if it cannot be read. */
+export function readCitations(line: string): Citation[] {
+  const citations: Citation[] = [];
+  for (let rest = line.trim(); ; ) {
+    const found = readOne(rest, WITH_LINE) ?? (citations.length ? undefined : readOne(rest, WITHOUT_LINE));
+    if (!found) return citations;
+    citations.push(found.citation);
+    const next = /^[\s)*]*(?:[;,] ?(?:and )?|and |\.? Evidence: )\s*/.exec(found.rest);
+    if (!next) return citations;
+    rest = found.rest.slice(next[0].length);
+  }
+}
+
+function readOne(text: string, pattern: RegExp): { citation: Citation; rest: string } | undefined {
+  const place = pattern.exec(text);
+  const path = place?.[1]?.trim();
+  if (!place || !path || (pattern === WITHOUT_LINE && !/[./\\]\w|file$/.test(path))) return undefined;
+  // A few words may stand between the place and the quote, as in: has `this`.
+  const quoted = readQuote(text.slice(place[0].length).replace(/^(?:[^`"“‘']|(?<=\w)'){0,60}/, ""));
+  if (!quoted?.quote.trim()) return undefined;
+  const [line, endLine] = [place[2], place[3]].map((digits) => (digits ? Number(digits) : undefined));
+  return { citation: { path, line, endLine, quote: quoted.quote.trim() }, rest: quoted.rest };
+}
+
+function readQuote(text: string): { quote: string; rest: string } | undefined {
+  const opener = /^(?:`+|["'“‘])/.exec(text)?.[0];
+  if (!opener) return undefined;
+  const closer = CLOSERS[opener] ?? opener;
+  const parts = text.slice(opener.length).split(new RegExp(String.raw`(?<!\\)${closer}`));
+  if (parts.length < 2) return undefined;
+  // A quote may hold pairs of its own delimiter, and a remark may follow it.
+  const end = parts.findIndex((next, i) => i % 2 === 1 && /^(?:$|[\s)*]|[.,;:](?:\s|$))/.test(next));
+  const stop = end === -1 ? parts.length - 1 : end;
+  const quote = parts.slice(0, stop).join(closer).replaceAll(`\\${closer}`, closer);
+  return { quote, rest: parts.slice(stop).join(closer) };
+}
