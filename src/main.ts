@@ -1,1 +1,92 @@
 #!/usr/bin/env node
+// Wiring. Every part is imported by the command that needs it, so that none slows another's start.
+import { Command } from "commander";
+import { version } from "./base/package.ts";
+import { codeOf, Refusal } from "./base/refusal.ts";
+import { printable } from "./base/text.ts";
+import { addHostCommands } from "./cli/hosts/commands.ts";
+import { addPodCommands } from "./cli/pods/commands.ts";
+import { addRunCommands } from "./cli/run/commands.ts";
+import { addViewCommands } from "./cli/view/commands.ts";
+import type { OpenRoom } from "./mcp/meetings.ts";
+
+const LOG = "a log's path or file name (default: the latest here)";
+
+const openRoom: OpenRoom = async ({ agent, roots, dialogs }) => {
+  const [{ Room }, { anyDriver }, { placeHere }] = await Promise.all([
+    import("./meeting/room.ts"),
+    import("./stand-ins/drivers.ts"),
+    import("./cli/place.ts"),
+  ]);
+  return new Room({ place: async () => placeHere(await roots()), person: dialogs ?? {}, driver: anyDriver(agent) });
+};
+
+const program = new Command("discuss")
+  .description("Meetings between read-only AI stand-ins for your repositories.")
+  .version(version())
+  .showHelpAfterError("Run discuss --help for the commands.");
+
+addHostCommands(program);
+addRunCommands(program);
+addViewCommands(program);
+
+program
+  .command("list")
+  .description("list the meetings called in this folder")
+  .option("--json", "print JSON")
+  .action(async (options) => (await import("./cli/logs.ts")).list(options));
+
+program
+  .command("say")
+  .description("speak in a meeting, as the person")
+  .argument("<text...>", "what to say, and optionally the log")
+  .option("--log <log>", LOG)
+  .action(async (words, options) => (await import("./cli/person.ts")).say(words, options));
+
+program
+  .command("approve")
+  .description("answer a pending approval (needs a terminal)")
+  .argument("[log]", LOG)
+  .action(async (log) => (await import("./cli/person.ts")).approve(log));
+
+program
+  .command("stop")
+  .description("end the running turns")
+  .argument("[log]", LOG)
+  .action(async (log) => (await import("./cli/person.ts")).stop(log));
+
+program
+  .command("brief")
+  .description("print one project's hand-off, as in: discuss brief ui | claude")
+  .argument("<seat>", "the project's seat")
+  .argument("[log]", LOG)
+  .action(async (seat, log) => (await import("./cli/minutes.ts")).brief(seat, log));
+
+program
+  .command("check")
+  .description("recheck a meeting's evidence against today's code; exits 1 if some is gone")
+  .argument("[log]", LOG)
+  .option("--json", "print JSON")
+  .action(async (log, options) => (await import("./cli/minutes.ts")).check(log, options));
+
+addPodCommands(program);
+
+program
+  .command("mcp")
+  .description("serve speak, status and summarize to a host, over stdio")
+  .action(async () => (await import("./mcp/meetings.ts")).serveMeetings(openRoom));
+
+program
+  .command("workspace", { hidden: true })
+  .argument("<root>")
+  .action(async (root) => (await import("./mcp/workspace.ts")).serveWorkspace(root));
+
+// A reader that has seen enough, such as `head`, is no error.
+process.stdout.on("error", (error) => {
+  if (codeOf(error) !== "EPIPE") throw error;
+});
+
+program.parseAsync().catch((error) => {
+  console.error(error instanceof Refusal ? printable(error.message) : error);
+  process.exitCode = 1;
+});

@@ -1,0 +1,55 @@
+import { dirname, resolve } from "node:path";
+import { Refusal } from "../base/refusal.ts";
+import { oneLine } from "../base/text.ts";
+import { Meeting } from "../meeting/meeting.ts";
+import { type Rechecked, recheck } from "../meeting/recheck.ts";
+import { writeBrief } from "../minutes/brief.ts";
+import { placeOf } from "../minutes/citation.ts";
+import { unapprovedFolders } from "../seats/approved.ts";
+import { findSeat } from "../seats/names.ts";
+import { chooseLog, print } from "./logs.ts";
+
+export async function brief(name: string, log?: string): Promise<void> {
+  const path = chooseLog(log, ({ seats }) => findSeat(seats, name) !== undefined);
+  const { minutes } = await Meeting.open(path);
+  const seat = minutes.seats.get(findSeat([...minutes.seats.values()], name)?.name ?? "");
+  if (!seat)
+    throw new Refusal(`There is no seat "${name}" in ${path}. Its seats are: ${[...minutes.seats.keys()].join(", ")}.`);
+  if (!minutes.summary)
+    throw new Refusal(`The meeting in ${path} has no summary yet. Let it finish, or name another log.`);
+  print(`${writeBrief(minutes, minutes.summary, seat)}\n\nThe whole meeting: ${path}`);
+}
+
+export async function check(log: string | undefined, { json }: { json?: boolean }): Promise<void> {
+  const path = chooseLog(log);
+  const { minutes } = await Meeting.open(path);
+  // A log that came with a repository must not be able to probe folders that the person never opened.
+  const roots = [process.cwd(), resolve(dirname(path), "..", "..")];
+  const evidence = await recheck(minutes, (seat) => !unapprovedFolders([{ ...seat, file: undefined }], roots).length);
+  const tally = (status: Rechecked["status"]) => evidence.filter((item) => item.status === status).length;
+  if (tally("gone")) process.exitCode = 1;
+
+  const totals = {
+    holds: tally("holds"),
+    moved: tally("moved"),
+    gone: tally("gone"),
+    notFound: tally("not found"),
+    unchecked: tally("unchecked"),
+  };
+  if (json) return console.log(JSON.stringify({ log: path, ...totals, evidence }, null, 2));
+  for (const item of evidence) {
+    print(
+      `${item.status.padEnd(10)}${item.seat}  ${oneLine(placeOf(item))}${item.now ? ` → ${item.now}` : ""}  ${oneLine(item.quote, 80)}`,
+    );
+  }
+  const rest = [
+    totals.notFound && `, ${totals.notFound} not found in the meeting either`,
+    totals.unchecked &&
+      `, ${totals.unchecked} unchecked (on another machine, or in a folder you have not approved: run this from that folder)`,
+  ];
+  print(
+    evidence.length
+      ? `\n${totals.holds} hold, ${totals.moved} moved, ${totals.gone} gone${rest.filter(Boolean).join("")}.`
+      : `${path} has no evidence.`,
+  );
+}

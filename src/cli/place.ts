@@ -1,0 +1,9 @@
+import type { Place } from "../seats/place.ts";
+
+/** The working folder, as the place of a meeting. */
+export const placeHere = (roots: string[]): Place => ({
+  cwd: process.cwd(),
+  roots,
+  sessions: async () => [],
+  peers: async () => [],
+});

@@ -1,0 +1,39 @@
+import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { type ElicitRequestFormParams, ElicitResultSchema } from "@modelcontextprotocol/sdk/types.js";
+import { printable } from "../base/text.ts";
+import type { Person } from "../meeting/person.ts";
+import type { Host } from "./hosts.ts";
+
+/** The longest that a timer can run: the person takes as long as they like. */
+const FOR_EVER_MS = 2 ** 31 - 1;
+
+type Fields = ElicitRequestFormParams["requestedSchema"]["properties"];
+
+/** The host's own dialogs, if it has them. */
+export function dialogsOf(server: Server, host: Host): Pick<Person, "approve" | "ask"> | undefined {
+  if (!server.getClientCapabilities()?.elicitation?.form) return undefined;
+
+  const show = (message: string, properties: Fields, signal: AbortSignal) => {
+    const required = Object.keys(properties);
+    const requestedSchema = { type: "object" as const, properties, ...(required.length && { required }) };
+    const request = { method: "elicitation/create", params: { message: printable(message), requestedSchema } };
+    return server.request(request, ElicitResultSchema, { signal, timeout: FOR_EVER_MS }).catch(() => undefined);
+  };
+
+  return {
+    async approve(question, signal) {
+      const result = await show(
+        question,
+        host.needsField ? { approve: { type: "boolean", title: "Approve" } } : {},
+        signal,
+      );
+      if (result?.action === "accept") return !host.needsField || result.content?.approve === true;
+      return result?.action === "decline" ? false : undefined;
+    },
+    async ask(question, signal) {
+      const result = await show(question, { answer: { type: "string", title: "Your answer" } }, signal);
+      const answer = result?.action === "accept" ? result.content?.answer : undefined;
+      return typeof answer === "string" ? answer : undefined;
+    },
+  };
+}

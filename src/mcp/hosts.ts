@@ -1,0 +1,20 @@
+/** What differs between hosts. */
+export interface Host {
+  /** The driver that seats use by default. */
+  agent?: string;
+  /** How long a call may wait: a little under the host's own limit. */
+  callSeconds: number;
+  /** Its limit does not cut a call short while its own dialog is open. */
+  patient?: boolean;
+  /** It may accept an empty form without showing it, so a yes must be a field. */
+  needsField?: boolean;
+}
+
+const hosts = new Map<string, Host>([
+  ["claude-code", { agent: "claude", callSeconds: 110, patient: true }],
+  ["codex-mcp-client", { agent: "codex", callSeconds: 280, needsField: true }],
+  ["gemini-cli-mcp-client", { agent: "gemini", callSeconds: 570 }],
+  ["opencode", { agent: "opencode", callSeconds: 50 }],
+]);
+
+export const hostNamed = (name = ""): Host => hosts.get(name) ?? { callSeconds: 50 };

@@ -1,0 +1,45 @@
+import { shellWord } from "../base/text.ts";
+import type { Entry } from "../log/entry.ts";
+import type { Minutes } from "../minutes/fold.ts";
+import { say } from "./person.ts";
+import type { Room, Sitting } from "./room.ts";
+
+/** Keeps a dialog in front of the person, beyond the call that opened it, until `moot` says they answered elsewhere. */
+export function showDialog(
+  { meeting, dialogs }: Sitting,
+  kind: "approval" | "question",
+  moot: (minutes: Minutes) => boolean,
+  run: (signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const controller = new AbortController();
+  dialogs.get(kind)?.controller.abort();
+  const withdraw = () => moot(meeting.minutes) && controller.abort();
+  meeting.on("change", withdraw);
+  const done = run(controller.signal).finally(() => {
+    meeting.off("change", withdraw);
+    if (dialogs.get(kind)?.controller === controller) dialogs.delete(kind);
+    meeting.emit("change");
+  });
+  done.catch(() => {});
+  dialogs.set(kind, { controller, done });
+  return done;
+}
+
+/** Puts a logged question to the person. */
+export function askPerson({ setup: { person } }: Room, sitting: Sitting, question: Entry): Promise<void> | undefined {
+  const { meeting } = sitting;
+  if (!person.ask) return void person.summon?.(meeting.log.path);
+  const answered = (minutes: Minutes) => minutes.question?.n !== question.n;
+  return showDialog(sitting, "question", answered, async (signal) => {
+    const answer = await person.ask?.(question.text, signal);
+    if (answer?.trim()) await say(meeting, answer, question.n);
+  });
+}
+
+/** What the facilitator should know while a question to the person is open. */
+export function howToAnswer({ setup: { person } }: Room, { meeting, dialogs }: Sitting): string {
+  if (person.absent) return "Nobody is here to answer. Do not answer for the person: put the question in unresolved.";
+  const where = dialogs.has("question") ? "in the open dialog, " : "";
+  return `The person has not answered. They can do so ${where}in the viewer, by typing at the end of the log, or with: discuss say "…" ${shellWord(meeting.log.path)}
+Show them the question and those ways. Call status({wait: true}) once; if there is still no answer, end your turn until they write. Never answer for them.`;
+}

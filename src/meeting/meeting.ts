@@ -1,0 +1,132 @@
+import { EventEmitter } from "node:events";
+import { hostname } from "node:os";
+import { limits } from "../base/limits.ts";
+import { codeOf, Refusal } from "../base/refusal.ts";
+import { DISCUSS, type Draft, type Entry } from "../log/entry.ts";
+import { Log } from "../log/log.ts";
+import { blankMinutes, type Minutes, record, type SeatMinutes } from "../minutes/fold.ts";
+import { isSigned } from "./signature.ts";
+
+/** A log and the fold over it. Emits "change" whenever it has read or written, whether or not anything is new. */
+export class Meeting extends EventEmitter<{ change: [] }> {
+  readonly log: Log;
+  #fold?: { minutes: Minutes; entries: readonly Entry[]; count: number };
+  #watcher?: Promise<{ close(): Promise<void> }>;
+  #mendTimer?: NodeJS.Timeout;
+
+  constructor(log: Log) {
+    super();
+    this.log = log;
+    this.setMaxListeners(0);
+  }
+
+  static async open(path: string): Promise<Meeting> {
+    const log = await Log.open(path);
+    if (log.header.seats.length > limits.seats) {
+      throw new Refusal(
+        `The log ${path} lists more than ${limits.seats} seats, which is the limit. Open a new meeting.`,
+      );
+    }
+    return new Meeting(log);
+  }
+
+  /** As of the last read. Only entries that are new since the last look are folded. */
+  get minutes(): Minutes {
+    const { header, entries } = this.log;
+    if (this.#fold?.entries !== entries) this.#fold = { minutes: blankMinutes(header), entries, count: 0 };
+    const fold = this.#fold;
+    for (const entry of entries.slice(fold.count)) record(fold.minutes, entry, (note) => isSigned(header, note));
+    fold.count = entries.length;
+    return fold.minutes;
+  }
+
+  async read(): Promise<void> {
+    await this.log.read();
+    this.#changed();
+  }
+
+  /** Appends what `decide` returns, having run it under the log's lock. It may throw a Refusal. */
+  async append(decide: (minutes: Minutes) => Draft[]): Promise<Entry[]> {
+    const entries = await this.log.append(() => decide(this.minutes));
+    this.#changed();
+    return entries;
+  }
+
+  #changed(): void {
+    const { mendIn } = this.log;
+    clearTimeout(this.#mendTimer);
+    // A failure here is met again, and reported, by the next call that needs the log.
+    const mend = () => this.append(() => []).catch(() => {});
+    if (this.#watcher && mendIn !== undefined) this.#mendTimer = setTimeout(mend, mendIn).unref();
+    this.emit("change");
+  }
+
+  /** Follows the file: others' entries are read, the person's typing is closed, and what was saved over is restored. */
+  watch(): void {
+    if (!this.log.path) return;
+    this.#watcher ??= import("chokidar").then(({ watch }) => {
+      const read = () => this.read().catch(() => {});
+      return watch(this.log.path, { ignoreInitial: true }).on("all", read).on("ready", read).on("error", read);
+    });
+  }
+
+  async unwatch(): Promise<void> {
+    const watcher = this.#watcher;
+    this.#watcher = undefined;
+    clearTimeout(this.#mendTimer);
+    await (await watcher)?.close();
+  }
+
+  /** Resolves once `done` holds or the signal aborts. */
+  until(done: (minutes: Minutes) => boolean, signal: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const check = () => {
+        if (!signal.aborted && !done(this.minutes)) return;
+        clearInterval(timer);
+        this.off("change", check);
+        signal.removeEventListener("abort", check);
+        resolve();
+      };
+      // Another server's death changes no file, so it has to be looked for.
+      const timer = setInterval(() => this.read().catch(check), 1000);
+      this.on("change", check);
+      signal.addEventListener("abort", check);
+      check();
+    });
+  }
+}
+
+/** Whether a seat is in mid-turn, here or in another process that is still alive. */
+export function isSpeaking({ asked }: SeatMinutes): boolean {
+  if (!asked?.owner) return false;
+  const { pid, host, deadline } = asked.owner;
+  if (host !== hostname()) return Date.now() < Date.parse(deadline);
+  // Our own turns always end in an entry, but an earlier process may have had our pid.
+  if (pid === process.pid) return Date.parse(asked.at) >= Math.floor(performance.timeOrigin);
+  return Date.now() < Date.parse(deadline) && pid > 0 && isAlive(pid);
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}
+
+export const speaking = ({ seats }: Minutes): SeatMinutes[] => [...seats.values()].filter(isSpeaking);
+
+export const failureNote = (seat: string, ask: Entry, cause: string): Draft => ({
+  from: DISCUSS,
+  text: `${seat} failed: ${cause}`,
+  failed: seat,
+  replyTo: ask.n,
+});
+
+/** Notes for the turns whose server died before it could write their end. */
+export const interruptedTurns = ({ seats }: Minutes): Draft[] =>
+  [...seats.values()].flatMap((seat) =>
+    seat.asked && !isSpeaking(seat)
+      ? failureNote(seat.name, seat.asked, "its turn was interrupted when its server ended.")
+      : [],
+  );

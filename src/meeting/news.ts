@@ -1,0 +1,45 @@
+import { type Entry, isSpoken } from "../log/entry.ts";
+import type { Log } from "../log/log.ts";
+import { transcribe } from "../minutes/words.ts";
+
+/** Hosts put a longer result in a file, which the facilitator may not open. */
+const MOST_CHARACTERS = 40_000;
+
+/** What the facilitator of this server has been shown of one log. */
+export class News {
+  readonly #log: Log;
+  readonly #shown = new Map<number, string>();
+
+  /** What was there before this server came is history, which `status` gives on request. */
+  constructor(log: Log) {
+    this.#log = log;
+    this.markShown(log.entries);
+  }
+
+  markShown(entries: readonly Entry[]): void {
+    for (const { n, text } of entries) this.#shown.set(n, text);
+  }
+
+  /** Entries that are new, or have been edited since they were shown. */
+  unshown(): Entry[] {
+    return this.#log.entries.filter((entry) => this.#shown.get(entry.n) !== entry.text && isSpoken(entry));
+  }
+
+  /** As many of the entries as one result can hold, which from now on count as shown. */
+  tell(entries = this.unshown()): string[] {
+    const names = this.#log.header.seats.map(({ name }) => name);
+    const told: string[] = [];
+    let room = MOST_CHARACTERS;
+    for (const entry of entries) {
+      const text = transcribe(entry, names);
+      if (text.length > room && told.length) return [...told, `More entries follow: call status({since: ${entry.n}}).`];
+      told.push(text.length > room ? shorten(text) : text);
+      room -= text.length;
+      this.markShown([entry]);
+    }
+    return told;
+  }
+}
+
+const shorten = (text: string): string =>
+  `${text.slice(0, MOST_CHARACTERS * 0.7)}\n(The middle of this long entry is only in the log.)\n${text.slice(-MOST_CHARACTERS * 0.3)}`.toWellFormed();

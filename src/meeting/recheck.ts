@@ -1,0 +1,48 @@
+import { statSync } from "node:fs";
+import type { Evidence, Minutes, SeatMinutes } from "../minutes/fold.ts";
+import { checkCitations } from "../workspace/citations.ts";
+
+export interface Rechecked {
+  seat: string;
+  path: string;
+  line?: number;
+  quote: string;
+  commit?: string;
+  /** "not found" never held. "unchecked" is on another machine, or in a folder that may not be read. */
+  status: "holds" | "moved" | "gone" | "not found" | "unchecked";
+  /** Where it has moved to. */
+  now?: number;
+}
+
+/** The meeting's evidence against today's code. Reads only the workspaces that `mayRead` allows. */
+export async function recheck(minutes: Minutes, mayRead: (seat: SeatMinutes) => boolean): Promise<Rechecked[]> {
+  const seats = [...minutes.seats.values()].map(async (seat) => {
+    const cited = minutes.evidence.filter((evidence) => evidence.seat === seat.name).map(asFound);
+    const distinct = [...new Map(cited.map((item) => [`${item.path}:${item.line} ${item.quote}`, item])).values()];
+    const found = distinct.filter(({ status }) => status !== "not found");
+    const { workspace } = seat;
+    if (!workspace || seat.peer || !found.length) return distinct;
+    const exists = statSync(workspace, { throwIfNoEntry: false })?.isDirectory();
+    if (exists && !mayRead(seat)) return distinct;
+
+    const { findings } = exists ? await checkCitations(workspace, found, { anywhere: true }) : { findings: [] };
+    for (const [i, item] of found.entries()) {
+      const line = findings[i]?.line;
+      Object.assign(
+        item,
+        !line ? { status: "gone" } : line === item.line ? { status: "holds" } : { status: "moved", now: line },
+      );
+    }
+    return distinct;
+  });
+  return (await Promise.all(seats)).flat();
+}
+
+const asFound = ({ seat, path, line, quote, commit, verdict }: Evidence): Rechecked => ({
+  seat,
+  path: verdict?.path ?? path,
+  line: verdict?.line ?? line,
+  quote,
+  commit,
+  status: verdict?.path ? "unchecked" : "not found",
+});

@@ -1,0 +1,36 @@
+// A log is a file that a cloned repository can ship, so a grant counts only if this user's own key signed it.
+import { createHmac, randomBytes } from "node:crypto";
+import { linkSync, rmSync } from "node:fs";
+import { configPath, readConfigFile, writeConfigFile } from "../base/config.ts";
+import { codeOf } from "../base/refusal.ts";
+import type { Entry, Header } from "../log/entry.ts";
+
+const KEY_FILE = "approval-key.json";
+let key: string | undefined;
+
+function createKey(): void {
+  const draft = `${KEY_FILE}.${process.pid}.new`;
+  writeConfigFile(draft, randomBytes(32).toString("base64url"));
+  try {
+    // Unlike a rename, a link leaves alone a key that another process has just made.
+    linkSync(configPath(draft), configPath(KEY_FILE));
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  } finally {
+    rmSync(configPath(draft));
+  }
+}
+
+function signature({ id, seats }: Header, rounds: number, guests: string[]): string | undefined {
+  key ??= readConfigFile<string>(KEY_FILE);
+  const signed = JSON.stringify([id, seats.map(({ name }) => name), rounds, guests]);
+  return key && createHmac("sha256", key).update(signed).digest("base64url").slice(0, 22);
+}
+
+export function signGrant(header: Header, rounds: number, guests: string[]): NonNullable<Entry["grant"]> {
+  if (!signature(header, rounds, guests)) createKey();
+  return { rounds, guests, signature: signature(header, rounds, guests) ?? "" };
+}
+
+export const isSigned = (header: Header, { grant }: Entry): boolean =>
+  grant !== undefined && grant.signature === signature(header, grant.rounds, grant.guests);

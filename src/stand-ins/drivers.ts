@@ -1,0 +1,33 @@
+import { userConfig } from "../base/config.ts";
+import { Refusal } from "../base/refusal.ts";
+import { oneLine } from "../base/text.ts";
+import { isInstalled } from "./command.ts";
+import type { Driver } from "./stand-in.ts";
+
+const COMMANDS = ["claude", "codex", "gemini", "opencode"];
+
+const hasApiAccess = () => Boolean(process.env.ANTHROPIC_API_KEY || process.env.ANTHROPIC_BASE_URL);
+
+/** The agent of a seat that names none: the host's own, else the first one installed, else the API. */
+export function defaultAgent(hostAgent?: string): string {
+  const agent = hostAgent ?? COMMANDS.find(isInstalled) ?? (hasApiAccess() ? "api" : undefined);
+  if (agent) return agent;
+  throw new Refusal(
+    "No agent is installed: there is no `claude`, `codex`, `gemini` or `opencode` on PATH. Install one (`npm install -g @anthropic-ai/claude-code`), or set ANTHROPIC_API_KEY.",
+  );
+}
+
+/** Each driver is loaded when a seat first needs it. */
+async function load(agent: string): Promise<Driver> {
+  const configured = Object.keys(userConfig().agents ?? {});
+  const known = [...COMMANDS, "api", ...configured].join(", ");
+  throw new Refusal(`There is no agent "${oneLine(agent)}". In the seat file, set agent to one of: ${known}.`);
+}
+
+/** The driver that starts any seat with the agent that it calls for. */
+export const anyDriver =
+  (hostAgent?: string): Driver =>
+  async (role) => {
+    const driver = await load(role.seat.agent ?? defaultAgent(hostAgent));
+    return driver(role);
+  };
