@@ -2,7 +2,7 @@ import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 
 /** PATH less its empty and relative entries, which would find a program in whatever workspace an agent runs in. */
-export const searchFolders = (): string[] => (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+export const searchFolders = (path = process.env.PATH ?? ""): string[] => path.split(delimiter).filter(isAbsolute);
 
 function canRun(path: string): boolean {
   try {

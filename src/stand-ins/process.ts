@@ -66,10 +66,10 @@ export function startAgent(launch: Launch): AgentProcess {
   const child = execa(path, args, {
     cwd,
     env: {
-      // The agent looks programs up too (its interpreter, git), and does so from inside the workspace.
-      PATH: searchFolders().join(delimiter),
-      ...(windows && { NoDefaultCurrentDirectoryInExePath: "1" }),
       ...launch.env,
+      // The agent looks programs up too (its interpreter, git), and does so from inside the workspace.
+      PATH: searchFolders(launch.env?.PATH).join(delimiter),
+      ...(windows && { NoDefaultCurrentDirectoryInExePath: "1" }),
       DISCUSS_STAND_IN: "1",
     },
     detached: !windows,

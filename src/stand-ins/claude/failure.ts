@@ -1,0 +1,40 @@
+import { limits } from "../../base/limits.ts";
+import { oneLine } from "../../base/text.ts";
+import type { Ending } from "../process.ts";
+import { type FailureDetail, TurnFailure } from "../stand-in.ts";
+import { forgetLogin, LOG_IN, UPDATE } from "./login.ts";
+import { type Result, usageOf } from "./wire.ts";
+
+const ASK_AGAIN = "Ask this seat again.";
+
+/** Why a turn failed and what to do next. A session is kept only where the fault was surely not in it. */
+export function failureOf(result: Result): TurnFailure {
+  const fail = (message: string, session?: FailureDetail["session"]) =>
+    new TurnFailure(message, { usage: usageOf(result), session });
+  const said = oneLine(result.result || result.errors?.join(" ") || result.subtype, 400).replace(/\.$/, "");
+  const status = result.api_error_status ?? 0;
+
+  if (result.subtype === "error_max_turns") {
+    return fail(`It was still reading after ${limits.requestsPerTurn} model requests. Ask something narrower.`, "kept");
+  }
+  if (
+    /^(prompt_too_long|blocking_limit)$/.test(result.terminal_reason ?? "") ||
+    status === 413 ||
+    /context window/.test(said)
+  ) {
+    return fail("Its context is full. Give the seat a model with a larger one, or open a new meeting.", "lost");
+  }
+  if (status === 401 || /\/login\b/.test(said)) {
+    forgetLogin();
+    return fail(`Claude Code's key or login was refused (${said}). ${LOG_IN}`);
+  }
+  if (status === 404)
+    return fail(`Claude Code: ${said}. Check the seat's \`model\`, and ANTHROPIC_BASE_URL if it is set.`);
+  if (status === 429 || status >= 500) return fail(`Claude Code: ${said}. Wait, then ask this seat again.`, "kept");
+  return fail(`Claude Code: ${said}. ${ASK_AGAIN}`);
+}
+
+export function deathOf({ cause }: Ending): TurnFailure {
+  const step = /unknown option/.test(cause) ? UPDATE : ASK_AGAIN;
+  return new TurnFailure(`Claude Code ended before it had answered (${cause}). ${step}`);
+}

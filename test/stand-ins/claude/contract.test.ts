@@ -1,0 +1,4 @@
+import { driverContract } from "../contract.ts";
+import { adapter } from "./adapter.ts";
+
+driverContract("claude", adapter);
