@@ -1,0 +1,37 @@
+import { type Agent, check } from "../confined/agent.ts";
+import { confinedStandIn } from "../confined/driver.ts";
+import { scratchFolder, startAgent } from "../process.ts";
+import type { Driver } from "../stand-in.ts";
+import { configured } from "./configured.ts";
+import { gemini } from "./gemini.ts";
+import { opencode } from "./opencode.ts";
+import { openSession } from "./session.ts";
+
+const profiles = new Map(Object.entries({ gemini, opencode }));
+
+function agentNamed(name: string): Agent {
+  const profile = profiles.get(name) ?? configured(name);
+  const agent: Agent = {
+    ...profile,
+    async start(brief) {
+      const scratch = scratchFolder();
+      try {
+        const recipe = await profile.prepare(brief, scratch.path);
+        const child = startAgent({ command: profile.command, ...recipe });
+        child.ended.then(scratch.remove).then(recipe.clear);
+        return { child, opened: openSession({ agent, profile, recipe, child }, brief) };
+      } catch (error) {
+        await scratch.remove();
+        throw error;
+      }
+    },
+  };
+  return agent;
+}
+
+/** The driver for "gemini", "opencode", or an agent named in the user's config. */
+export function acp(agent: string): Driver {
+  return async (role) => confinedStandIn(agentNamed(agent), role);
+}
+
+export const checkAcp = async (agent: string) => check(agentNamed(agent));

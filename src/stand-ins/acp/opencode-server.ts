@@ -1,0 +1,93 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { get, type IncomingMessage } from "node:http";
+import { type AddressInfo, createServer } from "node:net";
+import { createInterface } from "node:readline";
+import { json } from "node:stream/consumers";
+import type { Usage } from "../../log/entry.ts";
+import { type Progress, sumOf } from "../confined/progress.ts";
+
+const RETRIES = 2;
+const LONGEST_WAIT_MS = 30_000;
+
+interface Message {
+  id: string;
+  role: string;
+  finish?: string;
+  cost: number;
+  tokens: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
+}
+
+interface Event {
+  type: string;
+  properties: { info?: Message; status?: { type: string; attempt: number; message: string; next: number } };
+}
+
+type Server = Awaited<ReturnType<typeof planServer>>;
+
+/** `opencode acp` also serves HTTP on loopback. Without a password, any local user could run commands through it. */
+export async function planServer() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+
+  const password = randomUUID();
+  const open = (path: string) =>
+    new Promise<IncomingMessage>((resolve, reject) => {
+      get({ host: "127.0.0.1", port, path, auth: `discuss:${password}`, agent: false }, (response) => {
+        if (response.statusCode === 200) resolve(response);
+        else reject(new Error(`its server answered ${path} with status ${response.resume().statusCode}`));
+      }).on("error", reject);
+    });
+  return {
+    args: ["--hostname=127.0.0.1", `--port=${port}`],
+    env: { OPENCODE_SERVER_USERNAME: "discuss", OPENCODE_SERVER_PASSWORD: password },
+    open,
+    get: async <T>(path: string) => (await json(await open(path))) as T,
+  };
+}
+
+const usageOf = ({ tokens: { input, output, reasoning, cache }, cost }: Message): Usage => ({
+  input: input + cache.read + cache.write,
+  output: output + reasoning,
+  cached: cache.read,
+  cost,
+});
+
+/** Over ACP, OpenCode counts only a turn's last request, and tells of no retry and no cut reply. Its server does. */
+export async function follow(server: Server, sessionId: string, progress: Progress, prompt: () => Promise<unknown>) {
+  const requests = new Map<string, Message>();
+  function note(message: Message): void {
+    requests.set(message.id, message);
+    progress.usage = sumOf([...requests.values()].map(usageOf).filter(({ input }) => input > 0));
+    progress.request(requests.size);
+  }
+
+  function onEvent({ type, properties: { info, status } }: Event): void {
+    if (type === "message.updated" && info?.role === "assistant") note(info);
+    if (type !== "session.status" || status?.type !== "retry") return;
+    if (status.attempt > RETRIES || status.next - Date.now() > LONGEST_WAIT_MS) progress.end(new Error(status.message));
+    else progress.activity("retrying");
+  }
+
+  const events = await server.open("/event");
+  createInterface({ input: events })
+    // The stream breaks when the process ends, which the turn hears of by itself.
+    .on("error", () => {})
+    .on("line", (line) => {
+      try {
+        if (line.startsWith("data:")) onEvent(JSON.parse(line.slice("data:".length)));
+      } catch (error) {
+        progress.end(error);
+      }
+    });
+  await prompt().finally(() => events.destroy());
+
+  // The last events may have been on their way still.
+  const messages = (await server.get<{ info: Message }[]>(`/session/${sessionId}/message`)).map(({ info }) => info);
+  const ofThisTurn = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1);
+  requests.clear();
+  for (const message of ofThisTurn) note(message);
+  if (ofThisTurn.at(-1)?.finish === "length") progress.cut = "it reached its output limit";
+}

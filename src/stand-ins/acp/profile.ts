@@ -1,0 +1,38 @@
+import type { NewSessionResponse, PromptResponse, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
+import type { Agent } from "../confined/agent.ts";
+import type { Progress } from "../confined/progress.ts";
+import type { Brief } from "../confined/setting.ts";
+import type { Launch } from "../process.ts";
+
+/** What differs between ACP agents. */
+export interface Profile extends Omit<Agent, "start"> {
+  /** `scratch` is an empty folder for this one process. */
+  prepare(brief: Brief, scratch: string): Recipe | Promise<Recipe>;
+  /** The workspace tool that a call is for, with its input, or undefined for a tool of the agent's own. */
+  identify(call: ToolCallUpdate): { tool: string; input: unknown } | undefined;
+  /**
+   * Its recipe takes its own tools away and sets its system prompt and model. Without that, all there is to rely on
+   * is what it reports over the protocol.
+   */
+  confined: boolean;
+}
+
+export interface Recipe extends Pick<Launch, "args" | "env"> {
+  cwd: string;
+  /** Clears up once the process has ended. */
+  clear?(): Promise<void>;
+  /** What it prints, outside the protocol, when it waits for someone to log in. */
+  loginPrompt?: RegExp;
+  /** Throws a Refusal unless the new session is the one that was asked for. */
+  verify?(session: NewSessionResponse): void | Promise<void>;
+  /** Follows a turn by other means than the protocol. `prompt` runs it. */
+  follow?(sessionId: string, progress: Progress, prompt: () => Promise<PromptResponse>): Promise<void>;
+}
+
+/** A session's setting of that category, such as "model", with the values on offer. */
+export function optionOf({ configOptions }: NewSessionResponse, category: string) {
+  const option = configOptions?.find((each) => each.category === category);
+  if (option?.type !== "select") return undefined;
+  const values = option.options.flatMap((each) => ("options" in each ? each.options : each)).map(({ value }) => value);
+  return { id: option.id, current: option.currentValue, values };
+}

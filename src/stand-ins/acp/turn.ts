@@ -1,0 +1,90 @@
+import type {
+  PromptResponse,
+  RequestPermissionOutcome,
+  RequestPermissionRequest,
+  SessionUpdate,
+  ToolCallUpdate,
+} from "@agentclientprotocol/sdk/unstable";
+import { describeCall } from "../../workspace/tools.ts";
+import type { Progress } from "../confined/progress.ts";
+import type { Profile } from "./profile.ts";
+
+/** ACP shows tool calls, not model requests. An agent that reports no more is allowed this many calls for each. */
+const CALLS_PER_REQUEST = 3;
+
+const CUTS: Record<string, string> = {
+  max_tokens: "it reached its output limit",
+  max_turn_requests: "it reached its limit of model requests",
+  refusal: "the model refused",
+  cancelled: "the agent cancelled the turn",
+};
+
+/** Reads one turn's updates, and holds the agent to the workspace's tools. */
+export class AcpTurn {
+  readonly #profile: Profile;
+  readonly #progress: Progress;
+  readonly #calls = new Map<string, ToolCallUpdate>();
+  /** Calls of its own tools that may have run, by id. */
+  readonly #unexplained = new Set<string>();
+  #requests = 0;
+
+  constructor(profile: Profile, progress: Progress) {
+    this.#profile = profile;
+    this.#progress = progress;
+  }
+
+  update(update: SessionUpdate): void {
+    const { sessionUpdate: kind } = update;
+    if (kind === "tool_call" || kind === "tool_call_update") this.#call(update);
+    // Gemini sends one for each request, and starts its text again after a broken stream.
+    else if (kind === "usage_update" && this.#profile.confined) this.#progress.answered(++this.#requests);
+    else if (kind === "agent_thought_chunk" && update._meta?.retry) this.#progress.activity("retrying");
+    else if (kind === "agent_message_chunk" && update.content.type === "text") this.#progress.say(update.content.text);
+  }
+
+  permit({ toolCall, options }: RequestPermissionRequest): RequestPermissionOutcome {
+    const ours = this.#profile.identify(this.#merge(toolCall));
+    this.#unexplained.delete(toolCall.toolCallId);
+    // Never an "always": the agent would save it in the user's settings.
+    const option = options.find(({ kind }) => kind === (ours ? "allow_once" : "reject_once"));
+    return option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" };
+  }
+
+  finish({ stopReason, usage }: PromptResponse): void {
+    const progress = this.#progress;
+    // The protocol leaves open whether tokens count the turn or the session, so only a known agent's are taken.
+    if (usage && this.#profile.confined) {
+      const output = usage.outputTokens + (usage.thoughtTokens ?? 0);
+      progress.usage ??= { input: usage.inputTokens, output, cached: usage.cachedReadTokens ?? 0 };
+    }
+    for (const id of this.#unexplained) progress.usedOwnTool(this.#calls.get(id)?.title ?? id);
+    if (stopReason === "max_tokens" && !progress.text) throw new Error("its context window cannot hold this turn");
+    progress.cut = CUTS[stopReason];
+  }
+
+  #merge(update: ToolCallUpdate): ToolCallUpdate {
+    const known = this.#calls.get(update.toolCallId);
+    const given = Object.fromEntries(Object.entries(update).filter(([, value]) => value != null));
+    // The first title names the tool. Later ones may describe its result.
+    const call = { ...known, ...given, toolCallId: update.toolCallId, title: known?.title ?? update.title };
+    this.#calls.set(call.toolCallId, call);
+    return call;
+  }
+
+  #call(update: ToolCallUpdate): void {
+    const { confined, identify } = this.#profile;
+    const { toolCallId: id, status } = update;
+    const isNew = !this.#calls.has(id);
+    const call = this.#merge(update);
+    const ours = identify(call);
+    if (!confined) this.#progress.request(this.#calls.size / CALLS_PER_REQUEST);
+    if (isNew || (ours && status === "in_progress")) {
+      this.#progress.activity(ours ? describeCall(ours.tool, ours.input) : "trying a tool that it does not have");
+    }
+    if (ours) this.#unexplained.delete(id);
+    // A confined agent shows a call of a tool that it does not have as running, and then as failed.
+    else if (status === "completed" || (status === "in_progress" && !confined)) {
+      this.#progress.usedOwnTool(call.title ?? id);
+    } else if (isNew && !confined) this.#unexplained.add(id);
+  }
+}

@@ -1,0 +1,60 @@
+import { messageOf } from "../../base/refusal.ts";
+import { oneLine } from "../../base/text.ts";
+import { type Reply, type Role, type StandIn, type Turn, TurnFailure } from "../stand-in.ts";
+import { type Agent, open, whileAlive } from "./agent.ts";
+import { Progress } from "./progress.ts";
+import { briefOf } from "./setting.ts";
+
+const OVERFLOW = /context.?(window|length|overflow)|prompt is too long|token count.* exceeds/i;
+const REFUSED = /\b40[13]\b|api.?key|unauthori[sz]ed|authenticat|credential/i;
+
+/**
+ * A stand-in whose session lasts as long as its process. Ending the process is the one way to stop an agent that is
+ * sure to work, so every failure and rest does so, and the next session is given the log.
+ */
+export async function confinedStandIn(agent: Agent, role: Role): Promise<StandIn> {
+  // The handshake is waited for: only it shows that the agent is logged in and confined.
+  const { child, session } = await open(agent, briefOf(role));
+  let alive = true;
+  let running: Progress | undefined;
+  child.ended.then(() => {
+    alive = false;
+  });
+
+  function close(): Promise<void> {
+    alive = false;
+    running?.end(new TurnFailure("The turn was stopped."));
+    return child.stop();
+  }
+
+  async function turn(turn: Turn): Promise<Reply> {
+    if (turn.signal.aborted) throw new TurnFailure("The turn was stopped.");
+    if (!alive) throw new TurnFailure(`${agent.title}'s session has ended.`, { session: "lost" });
+    const progress = new Progress(turn);
+    running = progress;
+    turn.signal.addEventListener("abort", close);
+    try {
+      await Promise.race([progress.ended, whileAlive(child, session.prompt(turn.text, progress))]);
+      if (!progress.text.trim()) throw new Error(progress.cut ?? "its reply was empty");
+      return { text: progress.text, usage: progress.usage, cut: progress.cut };
+    } catch (error) {
+      close();
+      throw failureOf(agent, error, progress);
+    } finally {
+      running = undefined;
+      turn.signal.removeEventListener("abort", close);
+    }
+  }
+
+  return { turn, rest: close, close };
+}
+
+function failureOf({ title, login }: Agent, error: unknown, { usage }: Progress): TurnFailure {
+  if (error instanceof TurnFailure) return new TurnFailure(error.message, { usage });
+  const cause = oneLine(messageOf(error), 400).replace(/\.$/, "");
+  if (OVERFLOW.test(cause)) return new TurnFailure(`${title}'s context is full: ${cause}.`, { usage, session: "lost" });
+  const step = REFUSED.test(cause)
+    ? `Its key or login was refused. ${login}`
+    : "Ask again, or go on without this seat.";
+  return new TurnFailure(`${title} failed: ${cause}. ${step}`, { usage });
+}

@@ -1,0 +1,49 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { ownCommand } from "../../base/package.ts";
+import { readInstructions } from "../../workspace/instructions.ts";
+import type { Role } from "../stand-in.ts";
+
+/** The MCP server through which a confined agent sees its workspace. Agents build their tool names from it. */
+export const SERVER = "discuss-workspace";
+export const TOOLS = ["read", "list", "search"];
+
+/** What a session needs to know of its role. */
+export interface Brief {
+  system: string;
+  model?: string;
+  /** The workspace's MCP server. A persona has none. */
+  server?: { command: string; args: string[] };
+}
+
+export function briefOf({ seat: { workspace, model }, system }: Role): Brief {
+  if (!workspace) return { system, model };
+  const [command, ...args] = ownCommand("workspace", workspace);
+  const guide = readInstructions(workspace);
+  const parts = [
+    system,
+    `Your workspace is not the working folder. Only the ${SERVER} tools reach it, by paths relative to its root.`,
+    guide && `The project's own instructions:\n\n${guide}`,
+  ];
+  return { system: parts.filter(Boolean).join("\n\n"), model, server: { command, args } };
+}
+
+/**
+ * Where an agent runs, with these files in place. Agents load plugins and settings from their working folder and its
+ * parents, so it is in no workspace, and not in the temporary folder, where other users can write. The empty
+ * repository ends their search upwards.
+ */
+export function agentFolder(name: string, files: Record<string, string> = {}): string {
+  const folder = join(homedir(), ".cache", "discuss", "agents", name);
+  for (const part of ["objects", "refs"]) mkdirSync(join(folder, ".git", part), { recursive: true, mode: 0o700 });
+  for (const [file, text] of Object.entries({ ".git/HEAD": "ref: refs/heads/main\n", ...files })) {
+    const path = join(folder, file);
+    if (existsSync(path) && readFileSync(path, "utf8") === text) continue;
+    // In one step, since another meeting's agent may be reading it.
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(`${path}.${process.pid}`, text, { mode: 0o600 });
+    renameSync(`${path}.${process.pid}`, path);
+  }
+  return folder;
+}
