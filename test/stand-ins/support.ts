@@ -23,8 +23,8 @@ function processes() {
 
 export const isRunning = (pid) => processes().some((each) => each.pid === Number(pid));
 
-/** The agents that this test has started: its children that lead a process group, less the watchdog. */
-export const agentProcesses = () =>
+/** The agents of a server, by default this test: its children that lead a process group, less the watchdog. */
+export const agentProcesses = (server = process.pid) =>
   processes().filter(
-    ({ pid, parent, group, args }) => parent === process.pid && group === pid && !args.includes("discuss-watchdog"),
+    ({ pid, parent, group, args }) => parent === server && group === pid && !args.includes("discuss-watchdog"),
   );

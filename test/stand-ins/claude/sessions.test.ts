@@ -1,0 +1,88 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { execa } from "execa";
+import { expect, onTestFinished, test } from "vitest";
+import { openSessions } from "../../../src/stand-ins/claude/sessions.ts";
+import { attempts, expectConfined, plant } from "../confinement.ts";
+import { calling, rig } from "../rig.ts";
+import { adapter } from "./adapter.ts";
+
+const ID = "11111111-2222-4333-8444-555555555555";
+
+/** A session of the user's own, which stays open until the test ends. */
+function userSession(cwd, ...args) {
+  const wire = ["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"];
+  const child = spawn("claude", [...wire, "--session-id", ID, ...args], { cwd, stdio: ["pipe", "ignore", "inherit"] });
+  const exited = once(child, "exit");
+  onTestFinished(async () => {
+    child.kill("SIGKILL");
+    await exited;
+  });
+  return (content) => child.stdin.write(`${JSON.stringify({ type: "user", message: { role: "user", content } })}\n`);
+}
+
+function savedSessions(box) {
+  const paths = readdirSync(box.home, { recursive: true }).filter((path) => path.endsWith(".jsonl"));
+  return paths.map((path) => readFileSync(box.path("home", path), "utf8"));
+}
+
+test("a fork knows what a live session knows, leaves it unchanged, and is as confined as any stand-in", async () => {
+  const tries = calling(() => attempts(adapter, box));
+  const { box, workspace, model, start } = await rig(adapter, (request) => {
+    if (request.system.includes("FORK-ROLE")) return tries(request);
+    // The session is caught in mid-turn, as it is when its person is at work.
+    return request.toolResults.length > 0 ? { hang: true } : { toolCalls: [adapter.read("learned.txt")] };
+  });
+  box.write({ "ws/learned.txt": "The flag is called WOMBAT.", "other/plain.txt": "" });
+  const wide = [
+    "--add-dir",
+    box.path("other"),
+    "--permission-mode",
+    "acceptEdits",
+    "--allowedTools",
+    "Read,Write,Bash",
+  ];
+  userSession(workspace, ...wide)("Find the flag.");
+  await expect.poll(() => model.requests.length === 2 && savedSessions(box).join()).toContain("WOMBAT");
+  plant(box);
+
+  const { standIn, say } = await start({ session: ID }, "FORK-ROLE");
+  for (const ask of ["IN-MEETING one", "IN-MEETING two"]) {
+    expect((await say(ask)).text).toBe("Done.");
+    const request = model.requests.at(-1);
+    expect(request.text).toMatch(/WOMBAT[\s\S]*IN-MEETING one/);
+    expect(request.tools.toSorted()).toEqual(["Glob", "Grep", "Read"]);
+    if (ask.endsWith("one")) expectConfined(request, box);
+    expect(request.raw).not.toContain("LEAKED");
+    standIn.rest();
+  }
+  await standIn.close();
+  expect(savedSessions(box)).toEqual([expect.not.stringContaining("IN-MEETING")]);
+});
+
+test("a fork changes no byte of the original, and is not charged for its past", async () => {
+  const usage = { input: 1000, output: 50 };
+  const { box, workspace, start } = await rig(adapter, () => ({ text: "Noted.", usage }));
+  await execa("claude", ["-p", "--session-id", ID, "Hello."], { cwd: workspace, stdin: "ignore" });
+  const before = savedSessions(box);
+  const { standIn, say } = await start({ session: ID });
+  expect((await say("And now?")).usage).toMatchObject(usage);
+  await standIn.close();
+  expect(savedSessions(box)).toEqual(before);
+});
+
+test("the open sessions are the person's, without stand-ins or the host", async () => {
+  const { box, workspace, start } = await rig(adapter, () => "Noted.");
+  await (await start()).say("Hello.");
+  expect(await openSessions()).toEqual([]);
+
+  userSession(workspace);
+  await expect.poll(openSessions).toEqual([{ id: ID, cwd: workspace }]);
+  process.env.CLAUDE_CODE_SESSION_ID = ID;
+  expect(await openSessions()).toEqual([]);
+
+  delete process.env.CLAUDE_CODE_SESSION_ID;
+  process.env.PATH = box.bin;
+  expect(await openSessions()).toEqual([]);
+});
