@@ -9,7 +9,6 @@ export const tooLarge = (source: string, bytes: number): Refusal =>
 
 /** The text of a regular file: a pipe or a device would never end. */
 export function readText(path: string, mostBytes: number): string {
-  const notText = () => new Refusal(`${shown(path)} is not UTF-8 text. Save it as UTF-8.`);
   try {
     const stats = statSync(path);
     if (!stats.isFile()) throw new Refusal(`${shown(path)} is not a regular file. Name a file of text.`);
@@ -17,12 +16,13 @@ export function readText(path: string, mostBytes: number): string {
     if (stats.size > 2 * mostBytes + 2) throw tooLarge(path, mostBytes);
     const bytes = readFileSync(path);
     const text = new TextDecoder(BYTE_ORDER_MARKS[bytes.toString("hex", 0, 2)], { fatal: true }).decode(bytes);
-    if (text.includes("\0")) throw notText();
+    if (text.includes("\0")) throw new Refusal(`${shown(path)} has NUL characters in it. Save it as UTF-8 text.`);
     if (Buffer.byteLength(text) > mostBytes) throw tooLarge(path, mostBytes);
     return text;
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    if (codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA") throw notText();
+    if (codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA")
+      throw new Refusal(`${shown(path)} is not UTF-8 text. Save it as UTF-8.`);
     throw new Refusal(`${shown(path)} ${whyNot(error)}. Check the path, or put the file back.`);
   }
 }

@@ -17,7 +17,7 @@ export interface SeatFile {
   workspace?: string;
   agent?: string;
   model?: string;
-  /** A `model` in another tool's words, such as "Claude Sonnet 4 (copilot)", which no agent takes as an id. */
+  /** A `model` in another tool's words, such as "GPT-5" or "Claude Sonnet 4", which no agent takes as an id. */
   foreignModel?: string;
   peer?: string;
   persona: string;
@@ -29,7 +29,7 @@ export function parseSeatFile(text: string, fallbackName: string, source = fallb
   const setting = (key: string) => field(key)?.replace(/^(inherit|default|~)$/i, "") || undefined;
 
   const model = setting("model");
-  const foreign = model !== undefined && /^(\[|- |\w.*\s)/s.test(model.slice(0, 200));
+  const foreign = model !== undefined && /^(\[|- |GPT-|\w.*\s)/s.test(model.slice(0, 200));
   const description = field("description");
   const file = withoutBlanks({
     name: tidyName(field("name") ?? "") || tidyName(fallbackName),
@@ -57,5 +57,8 @@ export function readSeatFile(path: string): SeatFile {
 
   const stem = basename(given).replace(/(\.(agent|chatmode))?\.\w+$/i, "");
   const fallbackName = /^skill$/i.test(stem) ? basename(dirname(given)) : stem;
-  return parseSeatFile(readText(real, limits.personaBytes), fallbackName, given);
+  const text = readText(real, limits.personaBytes);
+  // A save that failed or is under way must not cost a turn with no persona, on the default model.
+  if (!text.trim()) throw new Refusal(`${subject} is empty. Write the persona in it.`);
+  return parseSeatFile(text, fallbackName, given);
 }

@@ -59,6 +59,7 @@ test.each([
   ['{ "name": "Flow" }', { name: "Flow" }],
   ["agent: codex\nmodel: opus[1m] # long context", { agent: "codex", model: "opus[1m]" }],
   ["model: Big Model 4 (preview)", { foreignModel: "Big Model 4 (preview)" }],
+  ["model: GPT-5", { foreignModel: "GPT-5" }],
   ["model: [a, b]", { foreignModel: "[a, b]" }],
   ["context: fork\nagent: Explore", {}],
 ])("front matter %j", (front, fields) => {
@@ -74,7 +75,7 @@ test("without front matter, the file is the persona and gives the name", () => {
     name: "tester",
     persona: "---\nBreak things.\n---\nThen say how.",
   });
-  expect(read("planner.agent.md", "").name).toBe("planner");
+  expect(read("planner.agent.md", "Plan.").name).toBe("planner");
 });
 
 test.each([
@@ -85,6 +86,7 @@ test.each([
   ["flag.md", seatFile({ model: "--dangerously-skip-permissions" }), /cannot be its model/],
   ["command.md", seatFile({ agent: "sh -c id" }), /cannot be its agent/],
   ["path.md", seatFile({ agent: "./run.sh" }), /cannot be its agent/],
+  ["empty.md", "\n", /is empty/],
   ["notes.txt", "Text", /not a markdown file/],
 ])("%s is refused by name and cause", (name, content, cause) => {
   expect(() => read(name, content)).toThrow(cause);
