@@ -1,0 +1,5 @@
+CREATE TABLE Picks (
+  OrderId  BIGINT PRIMARY KEY,
+  State    NVARCHAR(20) NOT NULL DEFAULT 'waiting',
+  PackedAt DATETIME2 NULL
+);

@@ -1,0 +1,3 @@
+namespace Warehouse.Picking;
+
+public record Pick(long OrderId, string State, DateTime? PackedAt);

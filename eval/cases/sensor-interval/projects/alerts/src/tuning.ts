@@ -1,0 +1,4 @@
+export const tuning = {
+  doorAllowance: 12,
+  repeatAfterMinutes: 30,
+};
