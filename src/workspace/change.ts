@@ -53,16 +53,24 @@ async function diff({ top, prefix, inert }: Tree, base: string, format: string[]
     `--relative=${prefix}`,
   ];
   const args = [...inert, "diff-index", ...options, ...format, base, "--", ...paths.map((path) => prefix + path)];
-  return (await runGit(top, args, { maxBuffer })).output.toString();
+  const { output, code } = await runGit(top, args, { maxBuffer });
+  return { output: output.toString(), failed: code !== 0 };
 }
 
 async function changedFiles(tree: Tree, base: string) {
-  const records = (await diff(tree, base, ["--numstat", "-z"], ["."])).split("\0").slice(0, -1);
-  return records.map((record) => {
-    const [added, removed, ...path] = record.split("\t");
-    const size = added === "-" ? "binary" : `+${added} -${removed}`;
-    return { path: path.join("\t"), size, lines: Number(added) + Number(removed) };
-  });
+  const counted = await diff(tree, base, ["--numstat", "-z"], ["."]);
+  // A partial clone may lack the old texts, and still knows the names.
+  const { output, failed } = counted.failed ? await diff(tree, base, ["--name-only", "-z"], ["."]) : counted;
+  if (failed) return undefined;
+  return output
+    .split("\0")
+    .slice(0, -1)
+    .map((record) => {
+      if (counted.failed) return { path: record, size: "changed", lines: Infinity };
+      const [added, removed, ...path] = record.split("\t");
+      const size = added === "-" ? "binary" : `+${added} -${removed}`;
+      return { path: path.join("\t"), size, lines: Number(added) + Number(removed) };
+    });
 }
 
 async function patch(tree: Tree, base: string, files: { path: string; lines: number }[]): Promise<string[]> {
@@ -74,10 +82,16 @@ async function patch(tree: Tree, base: string, files: { path: string; lines: num
     // Where a file has become a folder, its name would select the secret files in that folder too.
     .filter((path) => !secrets.some((secret) => secret.startsWith(`${path}/`)));
   if (paths.length === 0) return [];
-  const output = await diff(tree, base, ["--unified=2", "--irreversible-delete"], paths, 4 * MAX_DIFF_BYTES);
-  const text = output.replace(/^(?:index |--- [a"/]|\+\+\+ [b"/]).*\n/gm, "");
+  const { output, failed } = await diff(
+    tree,
+    base,
+    ["--unified=2", "--irreversible-delete"],
+    paths,
+    4 * MAX_DIFF_BYTES,
+  );
+  const text = output.replace(/^index .*\n(?:--- .*\n\+\+\+ .*\n)?/gm, "");
   const kept = firstBytes(text, MAX_DIFF_BYTES).replace(/[^\n]*$/, "");
-  const whole = kept === text && paths.length === files.length - secrets.length;
+  const whole = !failed && kept === text && paths.length === files.length - secrets.length;
   return ["", kept.trimEnd(), ...(whole ? [] : ["[Part of the diff. Read the files for the rest.]"])];
 }
 
@@ -97,6 +111,7 @@ export async function describeChange(root: string): Promise<string> {
   if (!head) return `${where}, with no commits yet.`;
   const base = fork ?? head;
   const changed = base !== head || uncommitted.size > 0 ? await changedFiles(tree, base) : [];
+  if (!changed) return `${where}.`;
   const sizes = new Map(changed.map(({ path, size }) => [path, size]));
   const paths = [...new Set([...sizes.keys(), ...uncommitted.keys()])].filter((path) => !isSecret(path));
   if (paths.length === 0) return `${where}, with no unmerged changes.`;

@@ -1,9 +1,11 @@
 import { spawn } from "node:child_process";
 import { realpathSync } from "node:fs";
+import { text } from "node:stream/consumers";
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
-import type { Place } from "./confine.ts";
+import { locate, type Place } from "./confine.ts";
 import { repositoryOf } from "./git.ts";
+import { globFilter } from "./glob.ts";
 import { isSecret } from "./secrets.ts";
 
 const SECONDS = 20;
@@ -15,19 +17,14 @@ export interface Scope {
   signal: AbortSignal;
 }
 
-async function globFilter({ glob, place }: Scope): Promise<{ args: string[]; matches(path: string): boolean }> {
-  if (!glob) return { args: [], matches: () => true };
-  // Such globs become regular expressions that backtrack, in this process.
-  if ((glob.match(/\*+|[{(]/g) ?? []).length > 4 || /[()|+]/.test(glob.replace(/\\./g, "")))
-    throw new Refusal("That glob is too intricate. Use up to four * or {a,b}, escape ( ) | +, or give a path.");
-  const { default: picomatch } = await import("picomatch");
-  const matches = picomatch(glob, { dot: true, basename: !glob.includes("/") });
-  // Ripgrep's own --glob overrides the ignore files. A file type does not, and saves it reading the other files.
-  const extension = /^[^!]*(\.\w+|\.\{[\w,]+\})$/.exec(glob)?.[1];
-  return {
-    args: extension ? [`--type-add=wanted:*${extension}`, "--type=wanted"] : [],
-    matches: (path) => matches(path) || (place.path !== "" && matches(path.slice(place.path.length + 1))),
-  };
+/** Outside a repository, ripgrep would obey either no .gitignore or every one up to the top of the disk. */
+function ignoreOptions(root: string, place: Place): string[] {
+  if (repositoryOf(place.absolute)) return [];
+  const names = place.path ? place.path.split("/") : [];
+  const above = names.flatMap((_, depth) =>
+    [".gitignore", ".ignore"].flatMap((file) => locate(root, [...names.slice(0, depth), file].join("/")) ?? []),
+  );
+  return ["--no-require-git", "--no-ignore-parent", ...above.map(({ absolute }) => `--ignore-file=${absolute}`)];
 }
 
 /**
@@ -35,15 +32,14 @@ async function globFilter({ glob, place }: Scope): Promise<{ args: string[]; mat
  * false. Ripgrep follows no link and opens no special file on its walk.
  */
 export async function ripgrep(scope: Scope, args: string[], take: (path: string, rest: string) => boolean) {
-  const [{ rgPath }, filter] = await Promise.all([import("@vscode/ripgrep"), globFilter(scope)]);
+  const [{ rgPath }, filter] = await Promise.all([import("@vscode/ripgrep"), globFilter(scope.glob, scope.place.path)]);
   const { place, signal } = scope;
   const cwd = realpathSync.native(scope.root);
-  const outsideGit = place.path ? ["--no-require-git"] : ["--no-require-git", "--no-ignore-parent"];
   const options = [
     ...["--no-config", "--no-messages", "--no-ignore-messages", "--hidden", "--path-separator=/", "--glob=!.git"],
     // A line break in a name would let the rest of it pass for another file's.
     "--glob=!*\n*",
-    ...(repositoryOf(cwd) ? [] : outsideGit),
+    ...ignoreOptions(cwd, place),
   ];
   signal.throwIfAborted();
   const child = spawn(rgPath, [...options, ...filter.args, ...args, "--", `./${place.path}`], {
@@ -53,27 +49,28 @@ export async function ripgrep(scope: Scope, args: string[], take: (path: string,
     windowsHide: true,
   });
 
-  let [partial, errors, enough] = ["", "", false];
-  child.stderr.setEncoding("utf8").on("data", (text) => {
-    errors += text;
-  });
-  child.stdout.setEncoding("utf8").on("data", (text) => {
-    const lines = (partial + text).split("\n");
-    partial = lines.pop() ?? "";
-    for (const line of enough ? [] : lines) {
-      const [name = "", rest = ""] = line.split("\0", 2);
-      const path = name.replace(/^\.\//, "");
-      if (isSecret(path) || !filter.matches(path) || take(path, rest)) continue;
-      enough = true;
-      child.kill();
-      break;
-    }
-  });
+  const ended = new Promise((done) => child.on("close", done).on("error", done));
+  const errors = text(child.stderr).catch(() => "");
   const timer = setTimeout(() => child.kill(), SECONDS * 1000);
-  const code = await new Promise((done, fail) => child.on("close", done).on("error", fail)).finally(() =>
-    clearTimeout(timer),
-  );
-  if (enough) return;
-  if (code === null) throw new Refusal(`Stopped after ${SECONDS} seconds. Give a narrower path or a simpler pattern.`);
-  if (errors) throw new Refusal(`${oneLine(errors.split("\n\n")[0] ?? "", 400)}. Escape ( [ { to match them as text.`);
+  try {
+    let partial = "";
+    for await (const chunk of child.stdout.setEncoding("utf8")) {
+      const lines = (partial + chunk).split("\n");
+      partial = lines.pop() ?? "";
+      const hits = lines.map((line) => {
+        const [name = "", rest = ""] = line.split("\0", 2);
+        return { path: name.replace(/^\.\//, ""), rest };
+      });
+      for (const { path, rest } of filter.keep(hits.filter(({ path }) => !isSecret(path))))
+        if (!take(path, rest)) return;
+    }
+    const end = await ended;
+    if (end instanceof Error) throw end;
+    if (end === null) throw new Refusal(`Stopped after ${SECONDS} seconds. Give a narrower path or a simpler pattern.`);
+    const [complaint] = (await errors).split("\n\n");
+    if (complaint) throw new Refusal(`${oneLine(complaint, 400)}. Give a simple one-line regex, with ( [ { escaped.`);
+  } finally {
+    clearTimeout(timer);
+    child.kill();
+  }
 }

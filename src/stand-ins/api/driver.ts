@@ -1,0 +1,33 @@
+import { readInstructions } from "../../workspace/instructions.ts";
+import { describeCall, workspaceTools } from "../../workspace/tools.ts";
+import { type Driver, TurnFailure } from "../stand-in.ts";
+import { Conversation } from "./conversation.ts";
+
+/** A stand-in with no agent: the Messages API and the workspace's own tools, in this process. */
+export const api: Driver = async ({ seat: { workspace, model }, system }) => {
+  const instructions = workspace && readInstructions(workspace);
+  const conversation = new Conversation({
+    system: instructions ? `${system}\n\nYour project's own instructions:\n\n${instructions}` : system,
+    tools: workspace ? workspaceTools(workspace) : [],
+    context: {},
+    model,
+  });
+  const closing = new AbortController();
+
+  return {
+    async turn({ text, signal, onActivity, onText }) {
+      try {
+        return await conversation.say(text, {
+          signal: AbortSignal.any([signal, closing.signal]),
+          onText,
+          onCall: (name, input) => onActivity(describeCall(name, input)),
+          onRetry: () => onActivity("reconnecting"),
+        });
+      } catch (error) {
+        if (!(closing.signal.aborted && error instanceof TurnFailure)) throw error;
+        throw new TurnFailure(error.message, { usage: error.detail.usage });
+      }
+    },
+    close: async () => closing.abort(),
+  };
+};

@@ -1,0 +1,41 @@
+import { APIConnectionError, APIError } from "@anthropic-ai/sdk";
+import { messageOf } from "../../base/refusal.ts";
+import { oneLine } from "../../base/text.ts";
+import { TurnFailure } from "../stand-in.ts";
+
+/** As the Messages API and the common local servers put it. */
+const OVERFLOW = /prompt is too long|context (window|length|limit|size)|exceeds? .*context/i;
+
+export const overflow = () =>
+  new TurnFailure("The meeting no longer fits in the model's context. Give this seat a model with a larger one.", {
+    session: "lost",
+  });
+
+/** The history is intact after such a failure, so the session goes on. */
+export const kept = (message: string) => new TurnFailure(message, { session: "kept" });
+
+const wordsOf = (error: unknown) =>
+  oneLine(String((error instanceof APIError && error.apiMessage) || messageOf(error)), 300);
+
+export const brokeOff = (error: unknown) => kept(`The model's reply broke off (${wordsOf(error)}). Ask again.`);
+
+/** What went wrong once the retries were used up, and what to do about it. */
+export function explain(error: unknown, model: string, baseURL: string): TurnFailure {
+  if (error instanceof TurnFailure) return error;
+  if (error instanceof APIConnectionError)
+    return kept(
+      `${new URL(baseURL).host} cannot be reached. Check the network and ANTHROPIC_BASE_URL, then ask again.`,
+    );
+
+  const status = error instanceof APIError ? error.status : undefined;
+  const said = wordsOf(error);
+  if (status === 401 || status === 403)
+    return kept(`The API refused the key (${status}: ${said}). Set ANTHROPIC_API_KEY to a working one.`);
+  if (status === 404)
+    return kept(`The API has no model ${model} (404: ${said}). Set the seat's model, or ANTHROPIC_MODEL.`);
+  if (status === 429) return kept(`The API's rate limit was reached (429: ${said}). Wait, then ask again.`);
+  if (status === 413 || OVERFLOW.test(said)) return overflow();
+  if (!status) return brokeOff(error);
+  if (status >= 500) return kept(`The API is overloaded or down (${status}: ${said}). Wait, then ask again.`);
+  return new TurnFailure(`The API rejected the request (${status}: ${said}). Mend that, then ask again.`);
+}
