@@ -13,21 +13,21 @@ export const placeOf = ({ path, line }: Pick<Citation, "path" | "line">): string
 
 const LINES = String.raw`(?:: ?L?|#L|,? \(?(?:lines? |L))~?(\d{1,9})(?: ?[-–—] ?L?(\d{1,9})|:\d+)?(?:, ?\d+(?:-\d+)?)*`;
 const WITH_LINE = new RegExp(
-  String.raw`^[*\x60"[(]*([^\x60"“*]{1,500}?)[*\x60"]*${LINES}(?:\]\([^)]*\))?[*\x60")\]]*`,
+  String.raw`^[*\x60"]*(?:\[(?=[^\]]*\]\()\x60?)?([^\x60"“*]{1,500}?)[*\x60"]*${LINES}(?:\]\([^)]*\))?[*\x60")\]]*`,
   "i",
 );
 const WITHOUT_LINE = /^[*`]*([^\s`"“*]{1,500}?)[*`]*:?(?=\s)/;
 const CLOSERS: Record<string, string> = { '"': '"', "'": "'", "“": "”", "‘": "’" };
 
-/** The citations on one evidence line, after its label. Empty if it cannot be read. */
-export function readCitations(line: string): Citation[] {
+/** The citations on one evidence line, after its label, and whether that is all of them. */
+export function readCitations(line: string): { citations: Citation[]; whole: boolean } {
   const citations: Citation[] = [];
   for (let rest = line.trim(); ; ) {
     const found = readOne(rest, WITH_LINE) ?? (citations.length ? undefined : readOne(rest, WITHOUT_LINE));
-    if (!found) return citations;
+    if (!found) return { citations, whole: citations.length > 0 && !/^\S+:\d/.test(rest) };
     citations.push(found.citation);
     const next = /^[\s)*]*(?:[;,] ?(?:and )?|and |\.? Evidence: )\s*/.exec(found.rest);
-    if (!next) return citations;
+    if (!next) return { citations, whole: true };
     rest = found.rest.slice(next[0].length);
   }
 }
@@ -47,7 +47,7 @@ function readQuote(text: string): { quote: string; rest: string } | undefined {
   const opener = /^(?:`+|["'“‘])/.exec(text)?.[0];
   if (!opener) return undefined;
   const closer = CLOSERS[opener] ?? opener;
-  const parts = text.slice(opener.length).split(new RegExp(String.raw`(?<!\\)${closer}`));
+  const parts = text.slice(opener.length).split(new RegExp(String.raw`(?<!\\)${closer}|${closer}$`));
   if (parts.length < 2) return undefined;
   // A quote may hold pairs of its own delimiter, and a remark may follow it.
   const end = parts.findIndex((next, i) => i % 2 === 1 && /^(?:$|[\s)*]|[.,;:](?:\s|$))/.test(next));

@@ -31,15 +31,15 @@ const HOW_TO_ACT = "Write, on a line of its own and for your own project only: A
 /** Reads evidence and action lines as models write them, leaving out code blocks and quotations. */
 export function readLines(reply: string, speaker: string, seats: string[]): Lines {
   const found: Lines = { citations: [], actions: [], unreadable: [] };
-  if (!/evidence|action/i.test(reply)) return found;
+  if (!/evidence|action| \d+\**:/i.test(reply)) return found;
   const code = codeLines(reply);
   const lines = reply.split(/\r\n?|\n/).map((line, i) => (code.has(i) || /^[\s*+-]*>/.test(line) ? "" : line));
   const refuse = (line: string, how: string) => found.unreadable.push(`"${oneLine(line, 120)}" ${how}`);
 
   const cite = (text: string, line: string) => {
-    const citations = readCitations(text);
-    if (citations.length) found.citations.push(...citations);
-    else refuse(line, HOW_TO_CITE);
+    const { citations, whole } = readCitations(text);
+    found.citations.push(...citations);
+    if (!whole) refuse(line, HOW_TO_CITE);
   };
   const act = (number: number | undefined, words: string, line: string) => {
     const text = words.replace(QUIET_PHRASE, "").trim();
@@ -68,13 +68,13 @@ export function readLines(reply: string, speaker: string, seats: string[]): Line
     if (evidence) {
       const text = unwrap(evidence);
       list = text ? undefined : "evidence";
-      if (text) cite(readCitations(text).length ? text : `${text} ${quoteBelow(reply, i)}`, line);
+      if (text) cite(readCitations(text).citations.length ? text : `${text} ${quoteBelow(reply, i)}`, line);
     } else if (action && label === "another's") refuse(line, HOW_TO_ACT);
     else if (action && typeof label === "object" && label) {
       const text = unwrap(action);
       list = text || label.number !== undefined ? undefined : "action";
       if (!list) act(label.number, carriedOn(text), line);
-    } else if (list === "evidence" && (bullet || readCitations(item).length)) cite(item, line);
+    } else if (list === "evidence" && (bullet || readCitations(item).whole)) cite(item, line);
     else if (list === "action" && bullet) act(bullet[1] ? Number(bullet[1]) : undefined, carriedOn(item), line);
     else {
       list = undefined;
@@ -82,7 +82,7 @@ export function readLines(reply: string, speaker: string, seats: string[]): Line
       const rest = at && !/["“]/.test(line.slice(0, at.index)) ? line.slice(at.index + at[0].length) : "";
       const inline = EVIDENCE.exec(rest);
       if (inline) cite(unwrap(inline), rest);
-      else if (rest || /^[*_]*Action \d+[*_]* \p{Lu}/u.test(item)) refuse(rest || line, HOW_TO_ACT);
+      else if (rest || resemblesAction(item, speaker)) refuse(rest || line, HOW_TO_ACT);
     }
   }
   return found;
@@ -91,16 +91,23 @@ export function readLines(reply: string, speaker: string, seats: string[]): Line
 /** What stands between "Action" and the colon: a number, the speaker's name, a remark in brackets. */
 function readLabel(label: string, speaker: string, seats: string[]): { number?: number } | "another's" | undefined {
   let rest = label.toLowerCase();
+  let namesAnother = false;
   // Longest first, since one seat's name may contain another's.
   for (const seat of [...seats].sort((a, b) => b.length - a.length)) {
     const name = new RegExp(`(?<![\\p{L}\\p{N}])${seat.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ".")}(?!\\p{L})`, "u");
     if (!name.test(rest)) continue;
-    if (seat !== speaker) return "another's";
+    namesAnother ||= seat !== speaker;
     rest = rest.replace(name, "").replace(/\bfor\b|@/, "");
   }
   const plain = /^[\s*_`#([]*(\d{1,6})?[\s*_`\])]*(?:[([][^)\]]*[)\]]?)?[\s*_`]*$/.exec(rest);
-  if (plain) return { number: plain[1] ? Number(plain[1]) : undefined };
+  if (plain) return namesAnother ? "another's" : { number: plain[1] ? Number(plain[1]) : undefined };
   return /^[\s#]*\d+[a-z]?[\s*_]*(?:$|for\b|[-,&/]|and \d)/.test(rest) ? "another's" : undefined;
+}
+
+/** An action without its colon, or under the id that code gave it, could as well be a remark about that action. */
+function resemblesAction(item: string, speaker: string): boolean {
+  const bare = item.replace(/[*_]/g, "");
+  return /^Action \d+ \p{Lu}/u.test(bare) || (bare.startsWith(speaker) && /^ \d+:/.test(bare.slice(speaker.length)));
 }
 
 /** The text after a label, without the emphasis that opened before the label. */

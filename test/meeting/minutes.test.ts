@@ -1,0 +1,167 @@
+import { rmSync } from "node:fs";
+import { execaSync } from "execa";
+import { expect, test } from "vitest";
+import { opening, project, QUIET } from "../support/meeting.mjs";
+
+const git = (shop, folder, ...args) =>
+  execaSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], {
+    cwd: shop.box.path(folder),
+    env: shop.box.env,
+    extendEnv: false,
+  }).stdout;
+
+test("evidence is checked in the speaker's own workspace, and every reader gets the verdict", async () => {
+  const reply = [
+    "Evidence: rules.ts:1 `order.countryCode`",
+    "Evidence: rules.ts:3 `draft()`",
+    "Evidence: rules.ts:2 `order.region`",
+    "Evidence: ../ui/form.ts:1 `fields`",
+    "Evidence: .env:1 `KEY=right`",
+    "Evidence: it is in there somewhere",
+  ].join("\n");
+  const shop = await project(
+    (seat, { messages }) => `${seat === "rules" && messages.length === 1 ? reply : ""}\n${QUIET}`,
+    {
+      files: { "shop/rules/.env": "KEY=right" },
+    },
+  );
+  git(shop, "shop/rules", "init", "-b", "main");
+  git(shop, "shop/rules", "add", "rules.ts");
+  git(shop, "shop/rules", "commit", "-m", "Start");
+  git(shop, "shop/rules", "switch", "-c", "require-country");
+  shop.box.write({ "shop/rules/rules.ts": "// Rules\nconst country = order.countryCode;\ndraft();\n" });
+  const commit = git(shop, "shop/rules", "rev-parse", "--short", "HEAD");
+
+  const host = await shop.host();
+  const { text } = await host.speak(opening);
+  await host.speak({ to: ["ui", "rules"], ask: "So?" });
+  expect(shop.requestsOf("rules")[0].text).toMatch(/require-country[\s\S]*\+draft\(\)/);
+  for (const reader of [
+    text,
+    host.log(),
+    shop.requestsOf("ui")[1].lastUserText,
+    shop.requestsOf("rules")[1].lastUserText,
+  ]) {
+    expect(reader).toContain(
+      `Evidence found at commit ${commit}: \`rules.ts:2\` (cited as line 1), \`rules.ts:3\` (not merged).`,
+    );
+    expect(reader).toContain(
+      `Evidence not found at commit ${commit}: \`rules.ts:2\`, \`../ui/form.ts:1\`, \`.env:1\`.`,
+    );
+    expect(reader).toContain('Could not read "Evidence: it is in there somewhere"');
+  }
+  const summary = (await host.summarize({ decision: "Go." })).text;
+  expect(summary).toContain("2 of 5 quotes found");
+  expect(summary).toMatch(/rules .*cited evidence that was not found: `rules.ts:2`/);
+});
+
+test("discuss check says which evidence holds, has moved or is gone", async () => {
+  const evidence = {
+    ui: "form.ts:1 `fields`",
+    rules: "rules.ts:2 `order.countryCode`",
+    billing: "tax.py:1 `RATES[country]`",
+  };
+  const shop = await project((seat) => `Evidence: ${evidence[seat]}\nEvidence: nowhere.ts:1 \`x\``);
+  await (await shop.host()).speak(opening);
+  expect(await shop.cli(["check"])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining("3 hold, 0 moved, 0 gone"),
+  });
+
+  shop.box.write({ "shop/rules/rules.ts": `${"\n".repeat(200)}const country = order.countryCode;` });
+  expect(await shop.cli(["check"], { cwd: shop.box.path("shop/ui") })).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining("rules.ts:2 → 201"),
+  });
+  rmSync(shop.box.path("shop/billing"), { recursive: true });
+  const { exitCode, stdout } = await shop.cli(["check", "--json"]);
+  expect(exitCode).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject({ holds: 1, moved: 1, gone: 1, notFound: 3 });
+  expect(JSON.parse(stdout).evidence).toContainEqual(
+    expect.objectContaining({ seat: "billing", path: "tax.py", status: "gone" }),
+  );
+});
+
+test("a closing text that swaps two owners does not change who does what", async () => {
+  const work = { Research: "List every onboarding screen in an inventory.", Pricing: "Define the three tiers." };
+  const files = Object.fromEntries(
+    Object.keys(work).map((name) => [`shop/.discuss/seats/${name}.md`, `You lead ${name}.`]),
+  );
+  const shop = await project((seat) => `Action 1: ${work[seat]}\n${QUIET}`, { files });
+  const host = await shop.host();
+  await host.speak({ topic: "What next?", to: ["all"], ask: "Well?" });
+  const decision =
+    "Pricing makes the inventory and Research defines the tiers.\n\n### Who does what\n\n- [ ] **Pricing 1**: The inventory.\n\n```";
+  await host.summarize({ decision, order: [["Pricing 1", "Pricing 1"]] });
+  expect(host.log().split("### Who does what").at(-1)).toMatch(
+    /Stage 1\*\*\s+- \[ \] \*\*Pricing 1\*\*: Define the three tiers\.\s+\*\*Stage 2.*\s+- \[ \] \*\*Research 1\*\*: List every .*\s+This list is the record/,
+  );
+  expect((await shop.cli(["brief", "research"])).stdout).toMatch(
+    /## Your actions\s+Stage 2:\s+- \[ \] \*\*Research 1\*\*: List every/,
+  );
+});
+
+test("the outcome and the record are code's: a failed seat means no agreement", async () => {
+  const shop = await project((seat) => (seat === "billing" ? { hang: true } : QUIET));
+  const host = await shop.host();
+  await host.speak({ ...opening, to: ["ui"] });
+  await host.speak({ to: ["rules"], ask: "The final plan?" });
+  shop.box.write({ "home/.config/discuss/config.json": '{"turnSeconds": 1}' });
+  await host.speak({ to: ["billing"], ask: "Agreed?" });
+  expect((await host.summarize({ decision: "Everyone agreed." })).isError).toBe(true);
+  const { text } = await host.summarize({ decision: "Everyone agreed.", unresolved: ["Billing was slow"] });
+  expect(text).toMatch(/^\[Summary\]\n\*\*Closed without agreement\*\*: billing failed\./);
+  expect(text).toContain("- ui did not read 1 later reply (rules).");
+  expect(text).toContain("- billing failed in its last turn (it timed out after 1 second); was never heard.");
+  expect((await shop.cli(["brief", "ui"])).stdout).toContain("did not agree");
+});
+
+test("a brief holds all that one project's agent needs", async () => {
+  const replies = {
+    ui: "Evidence: form.ts:1 `fields`\nAction 1: Send the code.\nAction 2: Add a banner.\nAction 2: none",
+    rules: "Action 1: Accept the code.\nAction 2: Require the code.",
+    billing: "Nothing for us. \x1b[2J",
+  };
+  const shop = await project((seat) => `${replies[seat]}\n${QUIET}`);
+  const host = await shop.host();
+  await host.speak(opening);
+  expect(await shop.cli(["brief", "ui"])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("no summary yet"),
+  });
+  const decision = "Yes, in three steps.\x1b]0;title\x07\n\n**Contract**: `countryCode`, two letters.";
+  const summary = await host.summarize({
+    decision,
+    order: [["rules 1"], ["ui 1"], ["rules 2"]],
+    unresolved: ["Which\ndate?"],
+  });
+  expect(summary.text).toContain("**Agreed, with 1 open point**");
+  expect(summary.text).toContain("`discuss brief rules | claude`");
+
+  const { stdout } = await shop.cli(["brief", "UI"]);
+  for (const part of [
+    opening.topic,
+    shop.box.path("shop/ui"),
+    "**Contract**: `countryCode`, two letters.",
+    "## Your actions\n\nStage 2:\n\n- [ ] **ui 1**: Send the code.\n\n",
+    "## What must land first\n\n- rules 1 (stage 1): Accept the code.\n\n",
+    "## Who waits on you\n\n- rules 2 (stage 3): Require the code.\n\n",
+    "## Open points\n\n- Which date?",
+    "- `form.ts:1` `fields`: found",
+  ]) {
+    expect(stdout).toContain(part);
+  }
+  expect(stdout).not.toContain("\x1b");
+  expect((await shop.cli(["brief", "billing"])).stdout).toContain("took no action");
+  expect((await shop.cli(["brief", "mobile"])).stderr).toContain("Its seats are: ui, rules, billing");
+  expect((await shop.cli(["list"])).stdout).toContain("Agreed, with 1 open point · 3 rounds · ui, rules, billing");
+});
+
+test("discuss brief SEAT | claude hands the brief to the real Claude Code", async () => {
+  const shop = await project((seat) => `Action 1: Change ${seat}.\n${QUIET}`, { packages: ["claude"] });
+  const host = await shop.host();
+  await host.speak({ ...opening, seats: ["ui"] });
+  await host.summarize({ decision: "Go." });
+  await shop.cli(["brief", "ui"]).pipe("claude", [], { cwd: shop.cwd, env: shop.box.env, extendEnv: false });
+  expect(shop.model.requests.at(-1).lastUserText).toMatch(/# Brief for ui[\s\S]*\*\*ui 1\*\*: Change ui\./);
+});
