@@ -4,6 +4,6 @@ import type { Place } from "../seats/place.ts";
 export const placeHere = (roots: string[]): Place => ({
   cwd: process.cwd(),
   roots,
-  sessions: async () => [],
+  sessions: async () => (await import("../stand-ins/claude/sessions.ts")).openSessions(),
   peers: async () => [],
 });

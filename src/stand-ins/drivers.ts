@@ -1,12 +1,11 @@
 import { userConfig } from "../base/config.ts";
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
+import { hasApiAccess } from "./api/access.ts";
 import { isInstalled } from "./command.ts";
 import type { Driver } from "./stand-in.ts";
 
 const COMMANDS = ["claude", "codex", "gemini", "opencode"];
-
-const hasApiAccess = () => Boolean(process.env.ANTHROPIC_API_KEY || process.env.ANTHROPIC_BASE_URL);
 
 /** The agent of a seat that names none: the host's own, else the first one installed, else the API. */
 export function defaultAgent(hostAgent?: string): string {
@@ -19,7 +18,11 @@ export function defaultAgent(hostAgent?: string): string {
 
 /** Each driver is loaded when a seat first needs it. */
 async function load(agent: string): Promise<Driver> {
+  if (agent === "claude") return (await import("./claude/driver.ts")).claude;
+  if (agent === "api") return (await import("./api/driver.ts")).api;
+  if (agent === "codex") return (await import("./codex/driver.ts")).codex;
   const configured = Object.keys(userConfig().agents ?? {});
+  if ([...COMMANDS, ...configured].includes(agent)) return (await import("./acp/driver.ts")).acp(agent);
   const known = [...COMMANDS, "api", ...configured].join(", ");
   throw new Refusal(`There is no agent "${oneLine(agent)}". In the seat file, set agent to one of: ${known}.`);
 }
