@@ -5,8 +5,6 @@ import { type FailureDetail, TurnFailure } from "../stand-in.ts";
 import { forgetLogin, LOG_IN, UPDATE } from "./login.ts";
 import { type Result, usageOf } from "./wire.ts";
 
-const ASK_AGAIN = "Ask this seat again.";
-
 /** Why a turn failed and what to do next. A session is kept only where the fault was surely not in it. */
 export function failureOf(result: Result): TurnFailure {
   const fail = (message: string, session?: FailureDetail["session"]) =>
@@ -31,10 +29,10 @@ export function failureOf(result: Result): TurnFailure {
   if (status === 404)
     return fail(`Claude Code: ${said}. Check the seat's \`model\`, and ANTHROPIC_BASE_URL if it is set.`);
   if (status === 429 || status >= 500) return fail(`Claude Code: ${said}. Wait, then ask this seat again.`, "kept");
-  return fail(`Claude Code: ${said}. ${ASK_AGAIN}`);
+  return fail(`Claude Code: ${said}. Check that \`claude\` answers in a terminal, then ask this seat again.`);
 }
 
 export function deathOf({ cause }: Ending): TurnFailure {
-  const step = /unknown option/.test(cause) ? UPDATE : ASK_AGAIN;
+  const step = /unknown option/.test(cause) ? UPDATE : "Ask this seat again.";
   return new TurnFailure(`Claude Code ended before it had answered (${cause}). ${step}`);
 }

@@ -8,10 +8,12 @@ import { claudeHome, jsonOf } from "./cli.ts";
 // Claude Code goes on writing to the file that `--resume` names. So each stand-in starts from a file in a folder of
 // ours, where the user's `claude --continue` and session list never look, and which goes when the stand-in does.
 
-export interface TranscriptLine {
-  uuid: string;
-  [field: string]: unknown;
-}
+export type TranscriptLine = Record<string, unknown>;
+
+/** Lines that say whose account a conversation is on. A fork keeps them for Claude Code's own checks. */
+const OWNERSHIP: unknown[] = ["session-owner", "api-request-route"];
+
+const isMessage = (line: TranscriptLine): boolean => "uuid" in line && "parentUuid" in line;
 
 /** The least that Claude Code will resume: one note, which it never sends to the model. */
 export const blankTranscript = (): TranscriptLine[] => [
@@ -34,8 +36,10 @@ export async function conversationOf(session: string): Promise<TranscriptLine[]>
   const lines = (path ? await readFile(path, "utf8") : "")
     .split("\n")
     .map(jsonOf<TranscriptLine>)
-    .filter((line): line is TranscriptLine => typeof line?.uuid === "string" && "parentUuid" in line);
-  if (lines.length > 0) return lines;
+    .filter(
+      (line): line is TranscriptLine => typeof line === "object" && (isMessage(line) || OWNERSHIP.includes(line.type)),
+    );
+  if (lines.some(isMessage)) return lines;
   throw new Refusal(`Claude Code has saved no conversation for session ${session}. Seat its folder instead.`);
 }
 

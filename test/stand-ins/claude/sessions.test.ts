@@ -13,7 +13,9 @@ const ID = "11111111-2222-4333-8444-555555555555";
 /** A session of the user's own, which stays open until the test ends. */
 function userSession(cwd, ...args) {
   const wire = ["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"];
-  const child = spawn("claude", [...wire, "--session-id", ID, ...args], { cwd, stdio: ["pipe", "ignore", "inherit"] });
+  // It must not load the hooks that a test plants for the stand-in.
+  const own = ["--session-id", ID, "--setting-sources", "user"];
+  const child = spawn("claude", [...wire, ...own, ...args], { cwd, stdio: ["pipe", "ignore", "inherit"] });
   const exited = once(child, "exit");
   onTestFinished(async () => {
     child.kill("SIGKILL");
