@@ -6,6 +6,8 @@ const BUDGET_MS = 2000;
 export interface GlobFilter {
   /** Options that save ripgrep reading files that cannot match. */
   args: string[];
+  /** The plain folders that it starts with. */
+  base?: string;
   keep<T extends { path: string }>(hits: T[]): T[];
 }
 
@@ -20,12 +22,13 @@ export async function globFilter(glob: string | undefined, folder: string): Prom
   const literal = glob.replace(/(?<!\\)[()|+]/g, "\\$&");
   const matcher = picomatch(literal, { dot: true, noextglob: true, basename: !glob.includes("/") });
   const matches = (path: string) => matcher(path) || (folder !== "" && matcher(path.slice(folder.length + 1)));
-  const extension = /^[^!]*(\.\w+|\.\{\w+(?:,\w+)+\})$/.exec(glob)?.[1];
+  const name = /^(?:[^!]*\/)?((?:[\w.*-]|\{[\w.-]+(?:,[\w.-]+)+\})+)$/.exec(glob)?.[1];
   const context = createContext();
   let left = BUDGET_MS;
 
   return {
-    args: extension ? [`--type-add=wanted:*${extension}`, "--type=wanted"] : [],
+    args: name && !name.includes("**") ? [`--type-add=wanted:${name}`, "--type=wanted"] : [],
+    base: /^(?:\.\/)?((?:[\w.@-]+\/)+)/.exec(glob)?.[1],
     keep(hits) {
       const started = performance.now();
       try {

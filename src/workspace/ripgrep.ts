@@ -33,7 +33,9 @@ function ignoreOptions(root: string, place: Place): string[] {
  */
 export async function ripgrep(scope: Scope, args: string[], take: (path: string, rest: string) => boolean) {
   const [{ rgPath }, filter] = await Promise.all([import("@vscode/ripgrep"), globFilter(scope.glob, scope.place.path)]);
-  const { place, signal } = scope;
+  const { signal } = scope;
+  const base = scope.place.path === "" && filter.base ? locate(scope.root, filter.base) : undefined;
+  const place = base?.folder ? base : scope.place;
   const cwd = realpathSync.native(scope.root);
   const options = [
     ...["--no-config", "--no-messages", "--no-ignore-messages", "--hidden", "--path-separator=/", "--glob=!.git"],

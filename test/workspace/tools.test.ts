@@ -159,6 +159,8 @@ describe("output", () => {
     const { list } = toolsOf(workspace({ "app/(shop)/[id]/+page.tsx": "", "b.md": "" }).root);
     for (const glob of ["*.{ts,tsx}", "app/**", "./app/**/*.tsx", "app/(shop)/[id]/*", "+page.*", "(shop)/**"])
       expect(await list({ glob, path: "app" }), glob).toBe("app/(shop)/[id]/+page.tsx");
+    for (const glob of ["./app/**", "app/**/*page.{ts,tsx}", "{app/**/*.tsx,lib/a.ts}", "**/*page*"])
+      expect(await list({ glob }), glob).toBe("app/(shop)/[id]/+page.tsx");
   });
 });
 
@@ -168,7 +170,7 @@ describe("bad input", () => {
     expect(await search({ pattern: "^(a+)+$" })).toMatch(/^No matches/);
     expect(await search({ pattern: "((\\w{999}){999}){999}" })).toMatch(/^Refused/);
     expect(await search({ pattern: "a(" })).toContain("unclosed group");
-    expect(await list({ glob: `${"*a".repeat(30)}b` })).toContain("too long");
+    expect(await list({ glob: `${"*a".repeat(30)}?b` })).toContain("too long");
   });
 
   test("any input gives a result or a refusal", async () => {
