@@ -5,6 +5,7 @@ import { hasApiAccess } from "../../src/stand-ins/api/access.ts";
 import { Conversation } from "../../src/stand-ins/api/conversation.ts";
 import { api } from "../../src/stand-ins/api/driver.ts";
 import { usageOf } from "../../src/stand-ins/api/models.ts";
+import { opening, project, QUIET } from "../support/meeting.mjs";
 import { type Adapter, driverContract } from "./contract.ts";
 import { failureOf, rig } from "./rig.ts";
 
@@ -125,6 +126,29 @@ describe("api: faults", () => {
     await model.close();
     expect((await failureOf(say("SECOND"))).message).toContain(`${new URL(model.url).host} cannot be reached`);
   });
+});
+
+test("in a meeting, each fault leaves its own entry in the log, and none passes for agreement", async () => {
+  const faults = {
+    limited: [{ status: 429, headers: soon }, /rate limit/],
+    overloaded: [{ status: 529, headers: soon }, /overloaded or down/],
+    severed: [{ text: "half ".repeat(99), cut: true, chunkDelay: 1 }, /broke off/],
+    wordy: [{ text: QUIET, stop: "max_tokens" }, /output limit/],
+    unwilling: [{ text: QUIET, stop: "refusal" }, /refused to answer/],
+    looping: [{ toolCalls: [{ name: "read", input: { path: "a" } }] }, /after 40 requests/],
+  };
+  const seats = Object.keys(faults);
+  const files = Object.fromEntries(seats.map((seat) => [`shop/${seat}/a`, ""]));
+  const host = await (await project((seat) => faults[seat][0], { files })).host();
+  await host.speak({ ...opening, seats });
+  const entries = host.log().split("\n---\n").slice(2);
+  for (const [seat, [, cause]] of Object.entries(faults))
+    expect(
+      entries.filter((entry) => entry.includes(seat) && cause.test(entry)),
+      seat,
+    ).toHaveLength(1);
+  expect(host.log()).not.toContain("half half");
+  expect((await host.summarize({ decision: "Ship." })).isError).toBe(true);
 });
 
 describe("api: access and cost", () => {
