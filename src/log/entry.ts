@@ -72,7 +72,7 @@ export const bookkeepingSchema = z.object({
   owner: z.optional(z.object({ pid: whole, host: z.string(), deadline: z.string() })),
   /** The follow-up question with which an ask reopens a closed meeting. */
   reopens: text,
-  /** Lowers the grant, where a later meeting has since spent what was left of it. */
+  /** Lowers the grant, where the person asks for less, or a later meeting has spent what was left of it. */
   cap: z.optional(whole),
 
   /** A reply, or the note of a failed turn. The speaker had read every entry up to `replyTo`. */

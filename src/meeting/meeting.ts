@@ -2,7 +2,7 @@ import { EventEmitter } from "node:events";
 import { hostname } from "node:os";
 import { limits } from "../base/limits.ts";
 import { codeOf, Refusal } from "../base/refusal.ts";
-import { DISCUSS, type Draft, type Entry } from "../log/entry.ts";
+import { DISCUSS, type Draft, type Entry, FACILITATOR, SUMMARY, type Usage } from "../log/entry.ts";
 import { Log } from "../log/log.ts";
 import { blankMinutes, type Minutes, record, type SeatMinutes } from "../minutes/fold.ts";
 import { isSigned } from "./signature.ts";
@@ -10,6 +10,8 @@ import { isSigned } from "./signature.ts";
 /** A log and the fold over it. Emits "change" whenever it has read or written, whether or not anything is new. */
 export class Meeting extends EventEmitter<{ change: [] }> {
   readonly log: Log;
+  /** What a facilitator that we run has spent, and no entry carries yet. Its next ask, pause or summary does. */
+  unlogged?: Usage;
   #fold?: { minutes: Minutes; entries: readonly Entry[]; count: number };
   #watcher?: Promise<{ close(): Promise<void> }>;
   #mendTimer?: NodeJS.Timeout;
@@ -47,7 +49,14 @@ export class Meeting extends EventEmitter<{ change: [] }> {
 
   /** Appends what `decide` returns, having run it under the log's lock. It may throw a Refusal. */
   async append(decide: (minutes: Minutes) => Draft[]): Promise<Entry[]> {
-    const entries = await this.log.append(() => decide(this.minutes));
+    let carried: Usage | undefined;
+    const entries = await this.log.append(() => {
+      const drafts = decide(this.minutes);
+      const own = drafts.find(({ from, pause }) => from === FACILITATOR || from === SUMMARY || pause);
+      carried = own && this.unlogged;
+      return drafts.map((draft) => (carried && draft === own ? { ...draft, usage: carried } : draft));
+    });
+    if (carried && this.unlogged === carried) this.unlogged = undefined;
     this.#changed();
     return entries;
   }

@@ -94,7 +94,7 @@ function refuseIfUnable({ minutes, log }: Meeting, { speakers, reopens }: Ask): 
 }
 
 /** A seat that cannot start is reported before anything is charged. */
-async function seatAll({ table }: Sitting, seats: Seat[]): Promise<void> {
+export async function seatAll({ table }: Sitting, seats: Seat[]): Promise<void> {
   const results = await Promise.allSettled(seats.map((seat) => table.seat(seat)));
   const causes = new Map<string, string[]>();
   for (const [i, result] of results.entries()) {

@@ -84,12 +84,12 @@ export function record(minutes: Minutes, entry: Entry, isSigned: (entry: Entry) 
   else if (entry.from === YOU) Object.assign(minutes, { said: entry, question: undefined });
   else if (entry.from === SUMMARY) Object.assign(minutes, { summary: entry, question: undefined, pause: undefined });
   else recordReply(minutes, entry);
+  minutes.granted = Math.min(minutes.granted, entry.cap ?? minutes.granted);
 }
 
 function recordAsk(minutes: Minutes, ask: Entry): void {
   if (ask.reopens !== undefined) {
     Object.assign(minutes, { topic: ask.reopens, summary: undefined });
-    minutes.granted = Math.min(minutes.granted, ask.cap ?? minutes.granted);
     for (const seat of minutes.seats.values()) seat.quiet = false;
   }
   const speakers = (ask.to ?? []).flatMap((name) => minutes.seats.get(name) ?? []);

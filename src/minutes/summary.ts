@@ -10,6 +10,8 @@ export interface Closing {
   decision: string;
   order: string[][];
   unresolved: string[];
+  /** Why code, and not the facilitator, is closing it. */
+  abandoned?: string;
 }
 
 const ACTIONS = "\n\n### Who does what\n\n";
@@ -23,7 +25,7 @@ export const checklist = (actions: Action[]): string =>
 
 /** The facilitator gives the decision, the order and the open points. Everything else comes from the fold. */
 export function writeSummary(minutes: Minutes, entries: readonly Entry[], closing: Closing): Draft {
-  const reasons = whyNotQuiet(minutes);
+  const reasons = [...(closing.abandoned ? [closing.abandoned] : []), ...whyNotQuiet(minutes)];
   const open = closing.unresolved.map((point) => oneLine(point, Number.POSITIVE_INFINITY));
   const agreed = `Agreed${open.length ? `, with ${count(open.length, "open point")}` : ""}`;
   const outcome = reasons.length ? "Closed without agreement" : agreed;

@@ -28,7 +28,7 @@ export function gate() {
  * With no agent on PATH, stand-ins use the api driver. Everything is ended with the test.
  */
 export async function project(script = (seat) => `This is ${seat}.`, { config, packages, files } = {}) {
-  const seatOf = (request) => /You are (.+?), /.exec(request.system)?.[1];
+  const seatOf = (request) => /^You are (.+?), (?:the stand-in|in a meeting)/m.exec(request.system)?.[1];
   const model = await startModel((request) => script(seatOf(request), request));
   const box = sandbox({
     packages,

@@ -24,6 +24,8 @@ export interface Setup<Context> {
 export interface Exchange {
   signal: AbortSignal;
   onText?(delta: string): void;
+  /** Told what each request used, before its tool calls run. */
+  onUsage?(usage: Usage): void;
   /** Text streamed before a call or a retry was not the reply. */
   onCall?(name: string, input: unknown): void;
   onRetry?(): void;
@@ -76,7 +78,7 @@ export class Conversation<Context = unknown> {
   }
 
   /** One request, and the tool calls that it asks for. Only calls with their results enter the history. */
-  async #request({ signal, onText, onCall }: Exchange, spent: Usage[], note: string) {
+  async #request({ signal, onText, onCall, onUsage }: Exchange, spent: Usage[], note: string) {
     const { system, tools, context } = this.#setup;
     const runner = this.#client.beta.messages.toolRunner(
       {
@@ -110,6 +112,7 @@ export class Conversation<Context = unknown> {
         stream.on("connect", () => (begun = true)).on("text", (delta) => onText?.(delta));
         stream.on("streamEvent", (_, snapshot) => (latest = snapshot));
         await stream.done();
+        if (latest) onUsage?.(usageOf(latest));
       }
       const message = await runner.done();
       if (!message.stop_reason) throw new Error("the stream ended early");
