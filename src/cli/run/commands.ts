@@ -1,3 +1,28 @@
 import type { Command } from "commander";
 
-export function addRunCommands(_program: Command): void {}
+const MORE = `
+Examples:
+  discuss run "Should the API require a country code?" ../ui ../api "Billing=../pay"
+  discuss run --meeting LOG                    pick up a meeting that was interrupted
+  discuss run --meeting LOG "And the app?"     reopen a closed one on a follow-up
+
+Exit codes: 0 agreed, 1 error, 2 closed without agreement, 3 more rounds were refused,
+4 a question to you went unanswered, 5 the facilitator wrote no summary, 130 interrupted.`;
+
+export function addRunCommands(program: Command): void {
+  program
+    .command("run")
+    .description("hold a meeting in this terminal, with no host")
+    .argument("[question]", "what the meeting is to decide")
+    .argument("[seats...]", "folders, Name=folder, persona files or seat names (default: this project's seat files)")
+    .option("--chair <file>", "a persona for the facilitator")
+    .option("--rounds <n>", "the rounds that you grant before you are asked (default: 9)")
+    .option("--agent <name>", "the agent of the facilitator, and of seats that name none")
+    .option("--facilitator <name>", "the facilitator's agent, where that differs: claude or api")
+    .option("--model <name>", "that agent's model")
+    .option("--meeting <log>", "pick up this meeting, or with a question reopen it")
+    .option("--answer <text>", "your answer to any question, for a meeting that you will not watch")
+    .option("--json", "print one JSON object at the end; the chat goes to stderr")
+    .addHelpText("after", MORE)
+    .action(async (question, seats, options) => (await import("./run.ts")).run({ ...options, question, seats }));
+}

@@ -1,0 +1,47 @@
+import { realpathSync } from "node:fs";
+import { Refusal } from "../../base/refusal.ts";
+import { shellWord } from "../../base/text.ts";
+import { speaking } from "../../meeting/meeting.ts";
+import { refuseIfLong } from "../../meeting/person.ts";
+import { lastSeats, type Room, type Sitting } from "../../meeting/room.ts";
+import { resolveSeats } from "../../seats/resolve.ts";
+import { chooseLog } from "../logs.ts";
+import type { Options } from "./options.ts";
+
+export interface Opened {
+  sitting: Sitting;
+  /** The question on which a closed meeting is reopened. */
+  followUp?: string;
+  notes: string[];
+}
+
+/** The meeting that the command line means. A new one's log is not written yet. */
+export async function openMeeting(room: Room, options: Options, rounds?: number): Promise<Opened> {
+  const question = options.question?.trim() || undefined;
+  refuseIfLong("The question", question ?? "");
+  if (options.meeting !== undefined) return enter(room, options.meeting, question, options.seats);
+  if (!question) throw new Refusal('A meeting needs a question. Run: discuss run "question" ../one ../another');
+
+  const place = await room.setup.place();
+  const { seats, notes } = await resolveSeats(options.seats, place, lastSeats(place.cwd));
+  return { sitting: room.open(place.cwd, question, seats, rounds), notes };
+}
+
+async function enter(room: Room, name: string, question: string | undefined, seats: string[]): Promise<Opened> {
+  if (!name.trim()) throw new Refusal("--meeting is empty. Give a log's path or file name; discuss list shows them.");
+  if (seats.length)
+    throw new Refusal("A meeting keeps its seats. Leave them out, or leave out --meeting for a new one.");
+  const path = realpathSync(chooseLog(name));
+  const sitting = (await room.enter(path)) as Sitting;
+  const { minutes } = sitting.meeting;
+  const again = `discuss run --meeting ${shellWord(path)}`;
+
+  if (speaking(minutes).length) {
+    throw new Refusal(`That meeting is under way elsewhere. Let it finish, or run: discuss stop ${shellWord(path)}`);
+  }
+  if (minutes.summary && !question) throw new Refusal(`That meeting is closed. To reopen it: ${again} "follow-up"`);
+  if (!minutes.summary && question && question !== minutes.topic) {
+    throw new Refusal(`That meeting is still open, so it takes no follow-up. To pick it up: ${again}`);
+  }
+  return { sitting, followUp: minutes.summary && question, notes: [] };
+}

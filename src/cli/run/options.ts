@@ -1,0 +1,56 @@
+import { Refusal } from "../../base/refusal.ts";
+import { oneLine } from "../../base/text.ts";
+import { facilitatorAgent } from "../../facilitator/model.ts";
+import { pathFrom } from "../../seats/paths.ts";
+import { anyDriver, defaultAgent } from "../../stand-ins/drivers.ts";
+import type { Driver } from "../../stand-ins/stand-in.ts";
+
+const MOST_ROUNDS = 1000;
+
+/** The command line, as typed. */
+export interface Options {
+  question?: string;
+  seats: string[];
+  chair?: string;
+  rounds?: string;
+  agent?: string;
+  facilitator?: string;
+  model?: string;
+  meeting?: string;
+  answer?: string;
+  json?: boolean;
+}
+
+export function roundsOf({ rounds }: Options): number | undefined {
+  if (rounds === undefined) return undefined;
+  if (/^\d+$/.test(rounds) && Number(rounds) >= 1 && Number(rounds) <= MOST_ROUNDS) return Number(rounds);
+  throw new Refusal(`--rounds takes a whole number from 1 to ${MOST_ROUNDS}, not "${oneLine(rounds)}".`);
+}
+
+export interface Cast {
+  facilitator: { agent: string; model?: string; chair?: string };
+  chairName?: string;
+  /** The agent of seats that name none. */
+  agent: string;
+  driver: Driver;
+}
+
+/** Who runs on what. A seat's or a chair's own file comes before `--agent` and `--model`. */
+export async function castOf(options: Options): Promise<Cast> {
+  const chair =
+    options.chair === undefined
+      ? undefined
+      : (await import("../../seats/seat-file.ts")).readSeatFile(pathFrom(process.cwd(), options.chair));
+  const own = facilitatorAgent(options.facilitator ?? chair?.agent ?? options.agent);
+  const agent = defaultAgent(options.agent);
+  // A model's name means nothing to another agent.
+  const modelFor = (other = agent) => (other === agent ? options.model : undefined);
+  const chairModel = (chair?.agent ?? own) === own ? chair?.model : undefined;
+  const driver = anyDriver(agent);
+  return {
+    facilitator: { agent: own, model: chairModel ?? modelFor(own), chair: chair?.persona },
+    chairName: chair?.name,
+    agent,
+    driver: (role) => driver({ ...role, seat: { ...role.seat, model: role.seat.model ?? modelFor(role.seat.agent) } }),
+  };
+}

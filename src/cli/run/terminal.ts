@@ -1,0 +1,162 @@
+import { clearScreenDown, createInterface, type Interface, moveCursor } from "node:readline";
+import { styleText } from "node:util";
+import { messageOf } from "../../base/refusal.ts";
+import { printable } from "../../base/text.ts";
+import type { Person } from "../../meeting/person.ts";
+
+export type Style = Parameters<typeof styleText>[0];
+export type Paint = (style: Style, text: string) => string;
+
+interface Dialog {
+  prompt: string;
+  /** Returns whether the line was its answer. */
+  take(line: string): boolean;
+}
+
+/** Text that scrolls, and under it a few live lines and the line on which the person types. */
+export class Terminal {
+  /** Whether there are live lines. In a pipe or a file, text is only ever added. */
+  readonly isLive: boolean;
+  /** Missing where nobody can type. */
+  readonly person?: Person;
+  readonly #out: NodeJS.WriteStream;
+  readonly #dialogs: Dialog[] = [];
+  #input?: Interface;
+  #live: string[] = [];
+  #onRemark?: (text: string) => Promise<unknown>;
+
+  constructor(out: NodeJS.WriteStream, interrupt: () => void) {
+    const { CI = "", TERM } = process.env;
+    const present = process.stdin.isTTY && (out.isTTY || process.stderr.isTTY) && /^(0|false)?$/i.test(CI);
+    this.#out = out;
+    this.isLive = Boolean(present && out.isTTY && TERM !== "dumb");
+    if (!present) return;
+    this.person = { approve: this.#approve, ask: this.#ask };
+    const output = out.isTTY ? out : process.stderr;
+    this.#input = createInterface({ input: process.stdin, output, terminal: this.isLive, prompt: "" })
+      .on("line", (line) => this.#read(line))
+      .on("SIGINT", interrupt)
+      .on("SIGCONT", () => this.#input?.prompt(true))
+      .on("close", () => {
+        if (!this.#input) return;
+        this.close();
+        interrupt();
+      });
+  }
+
+  readonly paint: Paint = (style, text) =>
+    this.#out.isTTY && this.#out.hasColors() ? styleText(style, text, { validateStream: false }) : text;
+
+  /** Undefined in a pipe or a file. */
+  get columns(): number | undefined {
+    return this.#out.isTTY ? this.#out.columns || 80 : undefined;
+  }
+
+  get rows(): number {
+    return this.#out.rows || 24;
+  }
+
+  get isAsking(): boolean {
+    return this.#dialogs.length > 0;
+  }
+
+  /** Adds lines above the live ones. They must be printable already. */
+  print(text: string): void {
+    const rows = this.#erase();
+    // Readline redraws from as many rows up as it last drew.
+    this.#out.write(`${text}\n${"\n".repeat(rows)}`);
+    this.#draw();
+  }
+
+  show(live: string[]): void {
+    if (live.join("\n") === this.#live.join("\n")) return;
+    this.#live = live;
+    this.#draw();
+  }
+
+  /** From now on, a line that answers no dialog is a remark. */
+  listen(onRemark: (text: string) => Promise<unknown>): void {
+    this.#onRemark = onRemark;
+    this.#draw();
+  }
+
+  close(): void {
+    const input = this.#input;
+    this.#erase();
+    this.#input = undefined;
+    input?.close();
+    if (input?.line) this.print(this.paint("dim", `Not sent: ${printable(input.line)}`));
+  }
+
+  #erase(): number {
+    if (!this.isLive || !this.#input) return 0;
+    const { rows } = this.#input.getCursorPos();
+    this.#out.write("\r");
+    moveCursor(this.#out, 0, -rows);
+    clearScreenDown(this.#out);
+    return rows;
+  }
+
+  #draw(): void {
+    if (!this.isLive) return;
+    const dialog = this.#dialogs.at(-1);
+    const prompt = dialog ? this.paint(["bold", "yellow"], dialog.prompt) : this.#onRemark ? "› " : "";
+    this.#input?.setPrompt([...this.#live, prompt].join("\n"));
+    this.#input?.prompt(true);
+  }
+
+  #read(typed: string): void {
+    if (this.isLive && this.#input) {
+      // Enter has left the live lines and the typed one behind. What was said comes back as an entry.
+      const prompt = this.#input.getPrompt();
+      this.#input.setPrompt(prompt + typed);
+      moveCursor(this.#out, 0, -1);
+      this.#erase();
+    }
+    const line = typed.trim();
+    if (line && !this.#dialogs.at(-1)?.take(line)) {
+      const unsent = (why: string) => this.print(this.paint("red", printable(`Not sent (${why}): ${line}`)));
+      if (this.#onRemark) this.#onRemark(line).catch((error) => unsent(messageOf(error)));
+      else unsent("the meeting has not begun");
+    }
+    if (this.isLive) this.#draw();
+    else this.#promptPlainly();
+  }
+
+  #promptPlainly(): void {
+    this.#input?.setPrompt(this.#dialogs.at(-1)?.prompt ?? "");
+    this.#input?.prompt();
+  }
+
+  #dialog<T>(prompt: string, signal: AbortSignal, read: (line: string) => T | undefined): Promise<T | undefined> {
+    if (signal.aborted) return Promise.resolve(undefined);
+    return new Promise((resolve) => {
+      const end = (answer?: T) => {
+        signal.removeEventListener("abort", withdraw);
+        this.#dialogs.splice(this.#dialogs.indexOf(dialog), 1);
+        this.#draw();
+        resolve(answer);
+        return true;
+      };
+      const withdraw = () => end();
+      const dialog: Dialog = { prompt, take: (line) => read(line) !== undefined && end(read(line)) };
+      signal.addEventListener("abort", withdraw);
+      this.#dialogs.push(dialog);
+      if (this.isLive) this.#draw();
+      else this.#promptPlainly();
+    });
+  }
+
+  // Anything but a plain yes or no is a remark, such as the sentence that was being typed when the dialog came.
+  readonly #approve: Person["approve"] = (question, signal) => {
+    if (this.#out.isTTY) this.print(`\n${this.paint("yellow", printable(question))}`);
+    else process.stderr.write(`\n${printable(question)}\n`);
+    const yesOrNo = (line: string) => (/^y(es)?$/i.test(line) ? true : /^no?$/i.test(line) ? false : undefined);
+    return this.#dialog("Approve? [y/n] ", signal, yesOrNo);
+  };
+
+  readonly #ask: Person["ask"] = (question, signal) => {
+    if (!this.#out.isTTY) process.stderr.write(`\n${printable(question)}\n`);
+    return this.#dialog("Your answer › ", signal, (line) => line);
+  };
+}
