@@ -1,7 +1,7 @@
 import { firstBytes, oneLine } from "../base/text.ts";
 import { locate, relativeTo } from "./confine.ts";
+import { hiddenIn } from "./denied.ts";
 import { defaultBranch, forkPoint, git, repositoryOf, runGit, withoutFilters } from "./git.ts";
-import { isSecret } from "./secrets.ts";
 
 const MAX_FILES = 40;
 const MAX_DIFF_BYTES = 6 * 1024;
@@ -15,6 +15,7 @@ interface Tree {
   /** "" or "packages/ui/". */
   prefix: string;
   inert: string[];
+  isHidden(path: string): boolean;
 }
 
 async function readStatus({ top, prefix, inert }: Tree) {
@@ -74,9 +75,9 @@ async function changedFiles(tree: Tree, base: string) {
 }
 
 async function patch(tree: Tree, base: string, files: { path: string; lines: number }[]): Promise<string[]> {
-  const secrets = files.map(({ path }) => path).filter(isSecret);
+  const secrets = files.map(({ path }) => path).filter(tree.isHidden);
   const paths = files
-    .filter(({ path, lines }) => lines <= MAX_CHANGED_LINES && !isSecret(path) && !LOCKFILE.test(path))
+    .filter(({ path, lines }) => lines <= MAX_CHANGED_LINES && !tree.isHidden(path) && !LOCKFILE.test(path))
     .slice(0, MAX_FILES)
     .map(({ path }) => path)
     // Where a file has become a folder, its name would select the secret files in that folder too.
@@ -102,7 +103,7 @@ export async function describeChange(root: string): Promise<string> {
   if (!folder || !top) return "";
   const [inert, main] = await Promise.all([withoutFilters(top), defaultBranch(top)]);
   if (!inert) return "";
-  const tree = { top, prefix: top === folder ? "" : `${relativeTo(top, folder)}/`, inert };
+  const tree = { top, prefix: top === folder ? "" : `${relativeTo(top, folder)}/`, inert, isHidden: hiddenIn(folder) };
   const [status, fork] = await Promise.all([readStatus(tree), main && forkPoint(top, main)]);
   if (!status) return "";
 
@@ -113,7 +114,7 @@ export async function describeChange(root: string): Promise<string> {
   const changed = base !== head || uncommitted.size > 0 ? await changedFiles(tree, base) : [];
   if (!changed) return `${where}.`;
   const sizes = new Map(changed.map(({ path, size }) => [path, size]));
-  const paths = [...new Set([...sizes.keys(), ...uncommitted.keys()])].filter((path) => !isSecret(path));
+  const paths = [...new Set([...sizes.keys(), ...uncommitted.keys()])].filter((path) => !tree.isHidden(path));
   if (paths.length === 0) return `${where}, with no unmerged changes.`;
 
   const notes = (path: string) => [sizes.get(path), uncommitted.get(path)].filter(Boolean).join(", ");

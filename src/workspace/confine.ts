@@ -1,6 +1,6 @@
 import { closeSync, constants, openSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import { isSecret } from "./secrets.ts";
+import { hiddenIn } from "./denied.ts";
 
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
@@ -17,7 +17,7 @@ export const relativeTo = (root: string, absolute: string): string => relative(r
 
 function allowed(root: string, absolute: string): string | undefined {
   const path = relativeTo(root, absolute);
-  return path === ".." || path.startsWith("../") || isAbsolute(path) || isSecret(path) ? undefined : path;
+  return path === ".." || path.startsWith("../") || isAbsolute(path) || hiddenIn(root)(path) ? undefined : path;
 }
 
 /**

@@ -15,3 +15,9 @@ export function readInstructions(root: string): string {
   const kept = firstBytes(text, MAX_BYTES);
   return kept === text ? text : `${kept}\n[Cut at ${MAX_BYTES / 1024} KB. Read CLAUDE.md or AGENTS.md for the rest.]`;
 }
+
+/** A system prompt, followed by the workspace's own instructions where it has some. */
+export function withInstructions(system: string, workspace?: string): string {
+  const instructions = workspace && readInstructions(workspace);
+  return instructions ? `${system}\n\nYour project's own instructions:\n\n${instructions}` : system;
+}

@@ -4,9 +4,9 @@ import { text } from "node:stream/consumers";
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
 import { locate, type Place } from "./confine.ts";
+import { hiddenIn } from "./denied.ts";
 import { repositoryOf } from "./git.ts";
 import { globFilter } from "./glob.ts";
-import { isSecret } from "./secrets.ts";
 
 const SECONDS = 20;
 
@@ -37,6 +37,7 @@ export async function ripgrep(scope: Scope, args: string[], take: (path: string,
   const base = scope.place.path === "" && filter.base ? locate(scope.root, filter.base) : undefined;
   const place = base?.folder ? base : scope.place;
   const cwd = realpathSync.native(scope.root);
+  const isHidden = hiddenIn(cwd);
   const options = [
     ...["--no-config", "--no-messages", "--no-ignore-messages", "--hidden", "--path-separator=/", "--glob=!.git"],
     // A line break in a name would let the rest of it pass for another file's.
@@ -63,7 +64,7 @@ export async function ripgrep(scope: Scope, args: string[], take: (path: string,
         const [name = "", rest = ""] = line.split("\0", 2);
         return { path: name.replace(/^\.\//, ""), rest };
       });
-      for (const { path, rest } of filter.keep(hits.filter(({ path }) => !isSecret(path))))
+      for (const { path, rest } of filter.keep(hits.filter(({ path }) => !isHidden(path))))
         if (!take(path, rest)) return;
     }
     const end = await ended;

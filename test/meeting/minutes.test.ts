@@ -1,14 +1,6 @@
 import { rmSync } from "node:fs";
-import { execaSync } from "execa";
 import { expect, test } from "vitest";
 import { opening, project, QUIET } from "../support/meeting.mjs";
-
-const git = (shop, folder, ...args) =>
-  execaSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], {
-    cwd: shop.box.path(folder),
-    env: shop.box.env,
-    extendEnv: false,
-  }).stdout;
 
 test("evidence is checked in the speaker's own workspace, and every reader gets the verdict", async () => {
   const reply = [
@@ -25,12 +17,12 @@ test("evidence is checked in the speaker's own workspace, and every reader gets 
       files: { "shop/rules/.env": "KEY=right" },
     },
   );
-  git(shop, "shop/rules", "init", "-b", "main");
-  git(shop, "shop/rules", "add", "rules.ts");
-  git(shop, "shop/rules", "commit", "-m", "Start");
-  git(shop, "shop/rules", "switch", "-c", "require-country");
+  shop.git("rules", "init", "-b", "main");
+  shop.git("rules", "add", "rules.ts");
+  shop.git("rules", "commit", "-m", "Start");
+  shop.git("rules", "switch", "-c", "require-country");
   shop.box.write({ "shop/rules/rules.ts": "// Rules\nconst country = order.countryCode;\ndraft();\n" });
-  const commit = git(shop, "shop/rules", "rev-parse", "--short", "HEAD");
+  const commit = shop.git("rules", "rev-parse", "--short", "HEAD");
 
   const host = await shop.host();
   const { text } = await host.speak(opening);

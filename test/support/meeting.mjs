@@ -1,4 +1,4 @@
-import { execa } from "execa";
+import { execa, execaSync } from "execa";
 import { onTestFinished } from "vitest";
 import { startModel } from "../../scripted-model/server.mjs";
 import { startHost } from "./host.mjs";
@@ -59,6 +59,8 @@ export async function project(script = (seat) => `This is ${seat}.`, { config, p
       hosts.push(host);
       return host;
     },
+    git: (folder, ...args) =>
+      execaSync("git", ["-C", folder, "-c", "user.name=t", "-c", "user.email=t@example.com", ...args], options).stdout,
     cli: (args, given) => execa(process.execPath, [binary, ...args], { ...options, ...given }),
     /** `discuss approve` in a real terminal, answered with these keys. */
     async approveInTerminal(keys, ...args) {

@@ -1,13 +1,12 @@
-import { readInstructions } from "../../workspace/instructions.ts";
+import { withInstructions } from "../../workspace/instructions.ts";
 import { describeCall, workspaceTools } from "../../workspace/tools.ts";
 import { type Driver, TurnFailure } from "../stand-in.ts";
 import { Conversation } from "./conversation.ts";
 
 /** A stand-in with no agent: the Messages API and the workspace's own tools, in this process. */
 export const api: Driver = async ({ seat: { workspace, model }, system }) => {
-  const instructions = workspace && readInstructions(workspace);
   const conversation = new Conversation({
-    system: instructions ? `${system}\n\nYour project's own instructions:\n\n${instructions}` : system,
+    system: withInstructions(system, workspace),
     tools: workspace ? workspaceTools(workspace) : [],
     context: {},
     model,

@@ -1,13 +1,7 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
-
 export const claudeCommand = { command: "claude", install: "npm install -g @anthropic-ai/claude-code" };
 
 /** The name under which our own processes show among the live sessions. */
 export const SESSION_NAME = "discuss stand-in";
-
-export const claudeHome = (...parts: string[]): string =>
-  join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), ...parts);
 
 /** The value of a JSON text, or undefined for whatever else a process printed. */
 export function jsonOf<T>(text: string): T | undefined {

@@ -1,14 +1,15 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { limits } from "../../base/limits.ts";
-import { readInstructions } from "../../workspace/instructions.ts";
+import { workspaceDenyRules } from "../../workspace/denied.ts";
+import { withInstructions } from "../../workspace/instructions.ts";
 import { secretGlobs } from "../../workspace/secrets.ts";
 import { requireCommand, scratchFolder } from "../process.ts";
 import type { Driver } from "../stand-in.ts";
 import { claudeCommand } from "./cli.ts";
 import { launchClaude } from "./launch.ts";
 import { requireLogin } from "./login.ts";
-import { userSettings, workspaceDenyRules } from "./settings.ts";
+import { userSettings } from "./settings.ts";
 import { ClaudeStandIn } from "./stand-in.ts";
 import { blankTranscript, conversationOf, writeTranscript } from "./transcript.ts";
 
@@ -21,8 +22,7 @@ const SECRETS = ["--disallowedTools", ...secretGlobs.map((glob) => `Read(${glob}
 export const claude: Driver = async ({ seat, system }) => {
   requireCommand(claudeCommand);
   const { workspace, model, session } = seat;
-  const instructions = workspace && readInstructions(workspace);
-  const prompt = instructions ? `${system}\n\nYour project's own instructions:\n\n${instructions}` : system;
+  const prompt = withInstructions(system, workspace);
   const lines = session ? await conversationOf(session) : blankTranscript();
 
   const scratch = scratchFolder();
