@@ -22,3 +22,6 @@ export function shellWord(word: string): string {
   if (process.platform === "win32") return /^[\w./:\\-]+$/.test(word) ? word : `"${word.replace(/["%$`]/g, "")}"`;
   return /^[\w./:=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** The letters and digits alone, for telling whether two texts say the same. */
+export const essence = (text = ""): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");

@@ -12,9 +12,8 @@ import type { Room, Sitting } from "./room.ts";
 
 /** Whether that many turns can be charged without asking. */
 export function fitsGrant(room: Room, meeting: Meeting, turns: number): boolean {
-  const { minutes } = meeting;
-  const carried = minutes.summary ? room.carriedRounds(meeting) : undefined;
-  return !turns || (!room.saidNo && turns <= Math.min(roundsLeft(minutes), carried ?? turns));
+  const left = Math.min(roundsLeft(meeting.minutes), room.carriedRounds(meeting) ?? turns);
+  return !turns || (!room.saidNo && turns <= left);
 }
 
 export function needsOf(room: Room, meeting: Meeting, speakers: Seat[], roots: string[]): Needs {

@@ -64,9 +64,15 @@ export class Room extends EventEmitter<{ sitting: [Sitting] }> {
   open(cwd: string, topic: string, seats: Seat[], rounds = this.carriedRounds() ?? limits.rounds): Sitting {
     const id = randomBytes(9).toString("base64url");
     const header: Header = { discuss: 1, id, topic, rounds: Math.min(rounds, limits.rounds), seats };
-    this.current?.table.clear("another meeting was opened.");
+    this.leave();
     this.current = this.#sit(new Meeting(Log.draft(meetingsFolder(realpathSync(cwd)), header)));
     return this.current;
+  }
+
+  /** Lets go of the current meeting and its stand-ins. */
+  leave(): void {
+    this.current?.table.clear("another meeting was opened.");
+    this.current = undefined;
   }
 
   #sit(meeting: Meeting): Sitting {
@@ -80,7 +86,7 @@ export class Room extends EventEmitter<{ sitting: [Sitting] }> {
     return sitting;
   }
 
-  /** What is left of the grant that this server was spending a moment ago, so that a new meeting is no way round it. */
+  /** What is left of the grant that this server was spending a moment ago, so that another meeting is no way round it. */
   carriedRounds(unless?: Meeting): number | undefined {
     const last = this.#lastRound;
     if (!last || last.meeting === unless || Date.now() - last.at > CARRY_MS) return undefined;

@@ -25,7 +25,7 @@ interface Ask {
 export async function speak(room: Room, args: Opening & { to: string[]; ask: string }, call: Call): Promise<string> {
   refuseIfLong("ask", args.ask);
   refuseIfLong("topic", args.topic ?? "");
-  const { sitting, reopens, notes } = await openOrEnter(room, args);
+  const { sitting, reopens, notes = [] } = await openOrEnter(room, args);
   const { meeting, table, news, dialogs } = sitting;
   const ask: Ask = { text: args.ask.trim(), ...addressees(meeting.log.header.seats, args.to), reopens };
   const isOpening = reopens !== undefined || !meeting.minutes.used;
@@ -113,7 +113,7 @@ async function charge(room: Room, meeting: Meeting, ask: Ask, call: Call): Promi
     if (call.signal.aborted) throw new Refusal("The call was cancelled before anyone spoke.");
     refuseIfUnable(meeting, ask);
     if (!fitsGrant(room, meeting, speakers.length)) return [];
-    const carried = reopens === undefined ? undefined : room.carriedRounds(meeting);
+    const carried = room.carriedRounds(meeting);
     const notes = [
       reopens && `Reopened on: ${oneLine(reopens, 2000)}`,
       toPerson && "This question is for you. You can type your answer at the end of this file.",
