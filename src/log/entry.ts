@@ -84,6 +84,8 @@ export const bookkeepingSchema = z.object({
   evidence: z.optional(z.array(verdictSchema)),
   /** The evidence was checked on a guest's machine. */
   byGuest: flag,
+  /** In a guest's log, an entry that came through a pod: its number at the host, or a digest of an unsigned message. */
+  remote: text,
 
   pause: z.optional(needsSchema),
   /** A yes: the new total of rounds, signed with the user's own key. */

@@ -75,6 +75,8 @@ export class Session {
 
   /** Its own reply is already in its session. Only code's note on it is news. */
   wrote({ n, text, note }: Entry): void {
+    // A peer is sent its own replies too, so that its inbox holds the whole conversation.
+    if (this.role.seat.peer) return;
     this.#sent.set(n, text);
     this.#noteOnOwnReply = note;
   }
