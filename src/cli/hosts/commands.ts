@@ -1,3 +1,28 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 
-export function addHostCommands(_program: Command): void {}
+const HOSTS = "claude, codex, gemini, opencode or pi";
+const DRY_RUN = "say what would change, and change nothing";
+
+export function addHostCommands(program: Command): void {
+  program
+    .command("install")
+    .description("add /discuss to your coding agents, or bring it up to date")
+    .argument("[host...]", `${HOSTS} (default: each one on PATH)`)
+    .option("--dry-run", DRY_RUN)
+    .addOption(new Option("--refresh", "only update an installation that was made from this folder").hideHelp())
+    .action(async (names, options) => (await import("./install.ts")).install(names, options));
+
+  program
+    .command("uninstall")
+    .description("take out what install added")
+    .argument("[host...]", `${HOSTS} (default: all)`)
+    .option("--dry-run", DRY_RUN)
+    .action(async (names, options) => (await import("./install.ts")).uninstall(names, options));
+
+  program
+    .command("doctor")
+    .description("check each agent and installation, and say how to mend it; spends nothing")
+    .action(async () => (await import("./doctor.ts")).doctor());
+
+  program.command("hook", { hidden: true }).action(async () => (await import("./hook.ts")).hook());
+}

@@ -1,0 +1,37 @@
+import { join } from "node:path";
+import { claudeHome, jsonOf } from "../stand-ins/claude/cli.ts";
+import { facilitator, type Host, manifest, serverOf, template } from "./host.ts";
+
+const PLUGIN = "discuss@skills-dir";
+const VERBS = "^mcp__plugin_discuss_discuss__(speak|status|summarize)$";
+
+/** A plugin in the skills folder is loaded in place: it needs no marketplace, no cache and no line in the settings. */
+export const claude: Host = {
+  name: "claude",
+  title: "Claude Code",
+  entry: "/discuss",
+
+  files(program) {
+    const [command, script] = program;
+    const hook = [{ matcher: VERBS, hooks: [{ type: "command", command, args: [script, "hook"] }] }];
+    const folder = claudeHome("skills", "discuss");
+    return {
+      [join(folder, "SKILL.md")]: template("claude/SKILL.md", facilitator("$ARGUMENTS")),
+      [join(folder, ".claude-plugin", "plugin.json")]: manifest({
+        skills: ["./"],
+        // Without alwaysLoad the model has to search for the tools first, which costs a request.
+        mcpServers: { discuss: { ...serverOf(program), alwaysLoad: true } },
+        hooks: { PreToolUse: hook, PostToolUse: hook },
+      }),
+    };
+  },
+
+  async obstacle() {
+    const { runAgent } = await import("../stand-ins/process.ts");
+    const { stdout } = await runAgent({ command: "claude", args: ["plugin", "list", "--json"] });
+    const plugins = jsonOf<{ id: string; enabled?: boolean }[]>(stdout);
+    const plugin = Array.isArray(plugins) ? plugins.find(({ id }) => id === PLUGIN) : undefined;
+    if (plugin) return plugin.enabled ? undefined : `The plugin is disabled. Run \`claude plugin enable ${PLUGIN}\`.`;
+    return "Claude Code does not load the plugin. Run `claude update`; if `claude plugin list` still lacks it, your organisation's policy blocks plugins in the skills folder.";
+  },
+};
