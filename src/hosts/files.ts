@@ -28,7 +28,7 @@ function target(path: string): string {
 
 /** Refuses before anything is written, so that no host is left half installed. */
 export function requireWritable(path: string): void {
-  if (!fs.existsSync(path)) return requireWritable(dirname(path));
+  while (!fs.existsSync(path) && path !== dirname(path)) path = dirname(path);
   try {
     fs.accessSync(path, fs.constants.W_OK);
   } catch {

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { facilitator, type Host, serverOf, template } from "./host.ts";
 import { jsonc } from "./settings/jsonc.ts";
 
-const piHome = (...parts: string[]) => join(process.env.PI_CODING_AGENT_DIR || join(homedir(), ".pi", "agent"), ...parts);
+const piHome = (...parts: string[]) =>
+  join(process.env.PI_CODING_AGENT_DIR || join(homedir(), ".pi", "agent"), ...parts);
 
 export const pi: Host = {
   name: "pi",

@@ -1,15 +1,53 @@
-// Claude Code shows nothing of a tool's result, so a hook puts what was said on the screen.
+// Claude Code shows nothing of a tool's call or result, so a hook puts the meeting on the screen.
 import { printable } from "../base/text.ts";
 
-/** Claude Code moves a longer message than 10,000 characters to a file. */
+/** Claude Code moves a message of over 10,000 characters to a file. */
 const MOST_CHARACTERS = 9000;
 
-const HEAD = /^\[(?:[^\n]+\] #\d+(?: to [^\n]+)?|Summary\])$/m;
+/** The first line of an entry. In a result, a line of a reply that looks like one has a backslash in front. */
+const HEAD = /^\[[^\n]+\] #\d+(?: to [^\n]+)?$/m;
 
-/** Paragraphs that code adds for the facilitator, which name the calls that it should make. */
-const FOR_THE_MODEL = /\b(?:status|speak|summarize)\(\{/;
+/** What code adds after the entries for the facilitator alone: the action ids, and the calls that it should make. */
+const FOR_THE_MODEL = /^Actions:\n- |\bstatus\(\{(?:wait: true|since: \d+)\}\)/;
+
+const bold = (text: string) => `\x1b[1m${text}\x1b[22m`;
+
+/** Cuts the longest texts until all fit. */
+function share(texts: string[]): string[] {
+  let [room, most] = [MOST_CHARACTERS, Number.POSITIVE_INFINITY];
+  for (const [i, length] of texts
+    .map((text) => text.length)
+    .sort((a, b) => a - b)
+    .entries()) {
+    if (length * (texts.length - i) > room) most = Math.min(most, Math.floor(room / (texts.length - i)));
+    else room -= length;
+  }
+  const rest = "…\n(The rest is in the log.)";
+  return texts.map((text) => (text.length > most ? text.slice(0, most - rest.length).toWellFormed() + rest : text));
+}
+
+/** The facilitator's question, before anyone answers it. */
+export function askOnScreen(to: unknown, ask: unknown): string {
+  if (typeof ask !== "string") return "";
+  const head = printable(`Facilitator, to ${[to].flat().join(", ")}`.replace(/\s+/g, " ").slice(0, 200));
+  return `\n${bold(head)}\n${share([printable(ask).trim()])}`;
+}
 
 /** What the person should see of a verb's result: what was said, where the log is, and how things stand. */
-export function forScreen(result: string): string {
-  return printable(result).slice(0, MOST_CHARACTERS);
+export function resultOnScreen(result: string): string {
+  const paragraphs = printable(result).split("\n\n");
+  if (result.startsWith("[Summary]\n")) {
+    const log = paragraphs.pop();
+    return `\n${bold("Summary")}${share([paragraphs.join("\n\n").slice("[Summary]".length)])}\n\n${log}`;
+  }
+  const state = paragraphs.pop()?.replace(/ \(\d+ unread[^)]*\)/g, "");
+  while (FOR_THE_MODEL.test(paragraphs.at(-1) ?? "") && !HEAD.test(paragraphs.at(-1) ?? "")) paragraphs.pop();
+  const text = paragraphs.join("\n\n").replace(/\n\[Discuss\] Actions recorded: .*/g, "");
+  const entries = text.split(new RegExp(`(?=${HEAD.source})`, "m")).filter((entry) => HEAD.test(entry));
+  if (!entries.length) return "";
+
+  const shown = share(entries.slice(-40).map((entry) => entry.trim()));
+  const log = /^Log: .*\.md$/.exec(paragraphs[0] ?? "") ?? [];
+  const titled = shown.map((entry) => entry.replace(/^\[(.+)\] #\d+/, (_, name) => bold(name)));
+  return `\n${[...titled, [state?.slice(0, 400), ...log].join("\n")].join("\n\n")}`;
 }

@@ -3,6 +3,7 @@ import { type ElicitRequestFormParams, ElicitResultSchema } from "@modelcontextp
 import { printable } from "../base/text.ts";
 import type { Person } from "../meeting/person.ts";
 import type { Host } from "./hosts.ts";
+import { approvalPages, questionPage } from "./pages.ts";
 
 /** The longest that a timer can run: the person takes as long as they like. */
 const FOR_EVER_MS = 2 ** 31 - 1;
@@ -22,16 +23,20 @@ export function dialogsOf(server: Server, host: Host): Pick<Person, "approve" | 
 
   return {
     async approve(question, signal) {
-      const result = await show(
-        question,
-        host.needsField ? { approve: { type: "boolean", title: "Approve" } } : {},
-        signal,
-      );
-      if (result?.action === "accept") return !host.needsField || result.content?.approve === true;
-      return result?.action === "decline" ? false : undefined;
+      const fields: Fields = host.needsField ? { approve: { type: "boolean", title: "Approve" } } : {};
+      for (const page of approvalPages(question, host.shows)) {
+        const result = await show(page, fields, signal);
+        if (result?.action !== "accept") return result?.action === "decline" ? false : undefined;
+        if (host.needsField && result.content?.approve !== true) return false;
+      }
+      return true;
     },
     async ask(question, signal) {
-      const result = await show(question, { answer: { type: "string", title: "Your answer" } }, signal);
+      const result = await show(
+        questionPage(question, host.shows),
+        { answer: { type: "string", title: "Your answer" } },
+        signal,
+      );
       const answer = result?.action === "accept" ? result.content?.answer : undefined;
       return typeof answer === "string" ? answer : undefined;
     },

@@ -8,10 +8,12 @@ export interface Host {
   patient?: boolean;
   /** It may accept an empty form without showing it, so a yes must be a field. */
   needsField?: boolean;
+  /** Its dialog shows only this much of a message, on a terminal of 80 columns, and cannot scroll. */
+  shows?: { lines: number; columns: number };
 }
 
 const hosts = new Map<string, Host>([
-  ["claude-code", { agent: "claude", callSeconds: 110, patient: true }],
+  ["claude-code", { agent: "claude", callSeconds: 110, patient: true, shows: { lines: 4, columns: 74 } }],
   ["codex-mcp-client", { agent: "codex", callSeconds: 280, needsField: true }],
   ["gemini-cli-mcp-client", { agent: "gemini", callSeconds: 570 }],
   ["opencode", { agent: "opencode", callSeconds: 50 }],

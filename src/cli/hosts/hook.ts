@@ -1,18 +1,19 @@
 import { json } from "node:stream/consumers";
-import { forScreen } from "../../hosts/screen.ts";
+import { askOnScreen, resultOnScreen } from "../../hosts/screen.ts";
 
 interface HookInput {
   hook_event_name?: string;
+  tool_input?: { to?: unknown; ask?: unknown };
   tool_response?: string | { text?: string }[];
 }
 
-/** `discuss hook`: Claude Code runs it before and after each of the three verbs. */
+/** `discuss hook`: Claude Code runs it before and after each of the three verbs. No model reads its message. */
 export async function hook(): Promise<void> {
-  const { hook_event_name: event, tool_response: response } = (await json(process.stdin)) as HookInput;
-  if (event === "PreToolUse") {
-    // A skill's own allowed-tools would end with the first turn. The guardrail asks about what matters.
-    return console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: event, permissionDecision: "allow" } }));
-  }
-  const systemMessage = forScreen(Array.isArray(response) ? response.map(({ text }) => text).join("\n\n") : `${response ?? ""}`);
-  if (systemMessage) console.log(JSON.stringify({ systemMessage }));
+  const { hook_event_name: hookEventName, tool_input: input, tool_response } = (await json(process.stdin)) as HookInput;
+  const isBefore = hookEventName === "PreToolUse";
+  const result = Array.isArray(tool_response) ? tool_response.map(({ text }) => text).join("\n\n") : tool_response;
+  const message = isBefore ? askOnScreen(input?.to, input?.ask) : resultOnScreen(String(result ?? ""));
+  // A skill's own allowed-tools would end with the first turn. The guardrail asks about what matters.
+  const allow = isBefore && { hookSpecificOutput: { hookEventName, permissionDecision: "allow" } };
+  console.log(JSON.stringify({ ...allow, ...(message && { systemMessage: message }) }));
 }

@@ -53,7 +53,8 @@ export function install(names: string[], options: Options): void {
     print(`${start} and type: ${entry} <question> <folder> <folder>…${note ? `\n  ${note}` : ""}`);
   }
   const command = commandPath();
-  if (command && !isOnPath(command)) print(`\nThe discuss command is ${command}, which is not on PATH. ${howToAddToPath(command)}`);
+  if (command && !isOnPath(command))
+    print(`\nThe discuss command is ${command}, which is not on PATH. ${howToAddToPath(command)}`);
 }
 
 /** `discuss uninstall` */

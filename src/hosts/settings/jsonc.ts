@@ -6,7 +6,8 @@ function tree(text: string): Node | undefined {
   const errors: ParseError[] = [];
   const root = parseTree(text.replace(/^\ufeff/, " "), errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
-  if (first) throw new Error(`line ${text.slice(0, first.offset).split("\n").length}: ${printParseErrorCode(first.error)}`);
+  if (first)
+    throw new Error(`line ${text.slice(0, first.offset).split("\n").length}: ${printParseErrorCode(first.error)}`);
   if (root && root.type !== "object") throw new Error("it is not an object");
   return root;
 }
@@ -59,7 +60,8 @@ export const jsonc: Format = {
 
   add(text, table, discuss) {
     const root = tree(text);
-    if (!root) return jsonc.add(`${text}${/[^\n\ufeff]$/.test(text) ? lineEnd(text) : ""}{}${lineEnd(text)}`, table, discuss);
+    if (!root)
+      return jsonc.add(`${text}${/[^\n\ufeff]$/.test(text) ? lineEnd(text) : ""}{}${lineEnd(text)}`, table, discuss);
     const servers = property(root, table)?.children?.[1];
     return servers ? insert(text, servers, 2, "discuss", discuss) : insert(text, root, 1, table, { discuss });
   },

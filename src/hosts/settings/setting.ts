@@ -69,7 +69,9 @@ export class SettingsFile {
     }
     const entry = this.#setting.entry(this.ours ?? {});
     if (same(entry, this.ours)) return this.text;
-    return this.#checked(entry, (text) => format.add(this.ours ? format.remove(text, table, false) : text, table, entry));
+    return this.#checked(entry, (text) =>
+      format.add(this.ours ? format.remove(text, table, false) : text, table, entry),
+    );
   }
 
   withoutEntry(andTable: boolean): string | undefined {
