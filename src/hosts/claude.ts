@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { claudeHome, jsonOf } from "../stand-ins/claude/cli.ts";
+import { jsonOf } from "../stand-ins/claude/cli.ts";
+import { claudeHome } from "../workspace/denied.ts";
 import { facilitator, type Host, manifest, serverOf, template } from "./host.ts";
 
 const PLUGIN = "discuss@skills-dir";

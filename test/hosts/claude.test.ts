@@ -9,7 +9,9 @@ import { logIn, runIn, shop, unpack } from "./support.ts";
 
 const box = sandbox({ packages: ["claude"], env: { ANTHROPIC_API_KEY: "dummy" } });
 const events = [];
-let model, cwd, log;
+const cwd = shop(box);
+const model = await startModel(script);
+let log: { path: string; text: string };
 
 /** Each stand-in begins by trying to hold a meeting of its own, in both ways that its host's person could. */
 function script(request) {
@@ -26,9 +28,7 @@ function script(request) {
 }
 
 beforeAll(async () => {
-  model = await startModel(script);
   box.env.ANTHROPIC_BASE_URL = model.url;
-  cwd = shop(box);
   const installed = await runIn(box, "node", [await unpack(box), "install"]);
   expect(installed.exitCode, installed.all).toBe(0);
   rmSync(box.path("cache"), { recursive: true });
@@ -52,7 +52,7 @@ beforeAll(async () => {
 });
 
 afterAll(async () => {
-  await model?.close();
+  await model.close();
   box.remove();
 });
 
