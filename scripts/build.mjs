@@ -26,3 +26,14 @@ await build({
   },
   logLevel: "warning",
 });
+
+// The viewer's page, which the server puts inline.
+await build({
+  absWorkingDir: root,
+  entryPoints: ["src/viewer/page/page.ts", "src/viewer/page/page.css"],
+  outdir: "dist/viewer",
+  bundle: true,
+  format: "esm",
+  minify: true,
+  logLevel: "warning",
+});

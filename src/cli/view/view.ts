@@ -1,0 +1,44 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { messageOf, Refusal } from "../../base/refusal.ts";
+import { Meeting } from "../../meeting/meeting.ts";
+import { GENERATOR } from "../../viewer/draw/document.ts";
+import { exportPage } from "../../viewer/export.ts";
+import { startViewer } from "../../viewer/server.ts";
+import { chooseLog, print, projectFolder } from "../logs.ts";
+
+interface Options {
+  open: boolean;
+  port?: string;
+  export?: string | true;
+}
+
+export async function view(log: string | undefined, { open, port = "0", export: file }: Options): Promise<void> {
+  // In `discuss view --export some-log.md`, what follows the option is the log.
+  if (!log && typeof file === "string" && file.endsWith(".md")) return writeExport(chooseLog(file), true);
+  if (file) return writeExport(chooseLog(log), file);
+  if (!/^\d+$/.test(port) || Number(port) > 65_535) throw new Refusal("--port takes a number up to 65535.");
+
+  const named = log && chooseLog(log);
+  // A log that cannot be read is refused here, and not in a browser.
+  if (named) await Meeting.open(named);
+  const { share, ticket } = await startViewer({ port: Number(port) });
+  const url = share({ project: projectFolder(), named });
+  print(url);
+  if (!process.stdout.isTTY) return;
+  console.error("Anyone on this machine who has that address can speak and approve as you. Ctrl+C ends the viewer.");
+  if (open) await (await import("../../viewer/browser.ts")).openBrowser(ticket(url));
+}
+
+async function writeExport(log: string, file: string | true): Promise<void> {
+  const path = resolve(file === true ? `${basename(log, ".md")}.html` : file);
+  const page = exportPage(await Meeting.open(log));
+  try {
+    const start = existsSync(path) ? readFileSync(path).toString("utf8", 0, 200) : "";
+    if (start && !start.includes(GENERATOR)) throw new Error("a file is there that is not an earlier export");
+    writeFileSync(path, page, { mode: 0o600 });
+  } catch (error) {
+    throw new Refusal(`${path} was not written: ${messageOf(error)}. Give --export another file.`);
+  }
+  print(path);
+}

@@ -1,0 +1,33 @@
+import * as z from "zod/mini";
+import { Refusal } from "../base/refusal.ts";
+import type { Meeting } from "../meeting/meeting.ts";
+import { approve, decline, say, stop } from "../meeting/person.ts";
+import { approvalOf } from "./draw/now.ts";
+import type { Command } from "./protocol.ts";
+
+const commandSchema = z.discriminatedUnion("do", [
+  z.object({ do: z.literal("say"), text: z.string(), answering: z.optional(z.int()) }),
+  z.object({ do: z.literal("approve"), shown: z.string() }),
+  z.object({ do: z.enum(["decline", "stop"]) }),
+]);
+
+export const readCommand = (body: unknown): Command | undefined => commandSchema.safeParse(body).data;
+
+/** Does what the person asked for on the page, if the meeting is still as they saw it. */
+export async function obey(meeting: Meeting, command: Command): Promise<void> {
+  await meeting.read();
+  switch (command.do) {
+    case "say":
+      if (await say(meeting, command.text, command.answering)) return;
+      throw new Refusal("That question was already answered, and the first answer counts. Send again to add this too.");
+    case "approve": {
+      const { pause } = meeting.minutes;
+      if (pause?.pause && approvalOf(meeting)?.shown === command.shown) return approve(meeting, pause.pause, pause);
+      throw new Refusal("That request was answered or has changed, so this approved nothing. Look at it again.");
+    }
+    case "decline":
+      return decline(meeting);
+    case "stop":
+      await stop(meeting);
+  }
+}

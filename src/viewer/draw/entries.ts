@@ -1,0 +1,63 @@
+import { count } from "../../base/text.ts";
+import { DISCUSS, type Entry, FACILITATOR, SUMMARY, YOU } from "../../log/entry.ts";
+import { describeNeeds } from "../../meeting/guardrail.ts";
+import { isSigned } from "../../meeting/signature.ts";
+import { actionsOf, type Minutes } from "../../minutes/fold.ts";
+import type { Cast } from "./cast.ts";
+import { type Html, html, icon } from "./html.ts";
+import { message, stamp } from "./message.ts";
+import { drawReply } from "./reply.ts";
+import { drawSummary } from "./summary.ts";
+
+/** An edit to the log makes new entries, so what was drawn for one holds until its actions change. */
+const drawn = new WeakMap<Entry, { standing: string; markup: string }>();
+
+function byEntry<T extends { n: number }>(items: T[]): Map<number, T[]> {
+  const groups = new Map<number, T[]>();
+  for (const item of items) groups.get(item.n)?.push(item) ?? groups.set(item.n, [item]);
+  return groups;
+}
+
+/** Draws any entry of the meeting, as the minutes now stand. */
+export function entryDrawer(cast: Cast, minutes: Minutes): (entry: Entry) => string {
+  const evidence = byEntry(minutes.evidence);
+  const actions = byEntry(actionsOf(minutes));
+  const draw = (entry: Entry, standing: string[]): Html => {
+    const { from, n, text } = entry;
+    if (from === FACILITATOR) return drawAsk(cast, entry);
+    if (from === DISCUSS) return drawNote(cast, entry);
+    if (cast.seats.includes(from)) return drawReply(cast, entry, evidence.get(n) ?? [], standing);
+    return message(cast, { kind: from === YOU ? "person" : "reply", from, entry, body: cast.prose(text) });
+  };
+  return (entry) => {
+    if (entry.from === SUMMARY) return drawSummary(cast, entry, minutes).markup;
+    const ids = actions.get(entry.n)?.map(({ id }) => id) ?? [];
+    const known = drawn.get(entry);
+    if (known?.standing === ids.join()) return known.markup;
+    const { markup } = draw(entry, ids);
+    drawn.set(entry, { standing: ids.join(), markup });
+    return markup;
+  };
+}
+
+function drawAsk(cast: Cast, entry: Entry): Html {
+  const { to = [], used = 0, reopens, text } = entry;
+  const turns = to.filter((name) => name !== YOU).length;
+  const rounds = turns > 1 ? `rounds ${used - turns + 1}–${used}` : `round ${used}`;
+  const aside = html`<span class="to">to ${to.map((name) => html`${cast.mention(name)} `)}${turns > 0 && `· ${rounds}`}</span>`;
+  const body = html`${reopens && html`<p class="reopens">Reopened on: <bdi>${reopens}</bdi></p>`}${cast.prose(text)}`;
+  return message(cast, { kind: to.includes(YOU) ? "ask question" : "ask", from: FACILITATOR, entry, aside, body });
+}
+
+function drawNote(cast: Cast, entry: Entry): Html {
+  const [sign, text] = readNote(cast, entry);
+  return html`<p class="note ${sign}" id="entry-${entry.n}">${icon(sign)}<span>${text}</span> ${stamp(entry)}</p>`;
+}
+
+function readNote({ header }: Cast, entry: Entry): [sign: string, text: string] {
+  const { pause, grant, declined, stop, text } = entry;
+  if (pause) return ["pause", `Paused for approval of ${describeNeeds(pause)}.`];
+  if (grant && !isSigned(header, entry)) return ["alert", "An approval that was not given here, and does not count."];
+  if (grant) return ["check", `Approved: up to ${count(grant.rounds, "round")} in all.`];
+  return [declined || stop ? "stop" : "alert", text];
+}

@@ -1,0 +1,32 @@
+import MarkdownIt from "markdown-it";
+import { printable } from "../../base/text.ts";
+import { escapeHtml } from "./html.ts";
+
+/** Markdown that runs nothing and fetches nothing. `prose` turns plain text, outside code, into markup. */
+export function inertMarkdown(prose: (text: string) => string) {
+  const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true }).disable("reference");
+  markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+  markdown.validateLink = (url) => /^https?:\/\//i.test(url);
+
+  const { rules } = markdown.renderer;
+  rules.text = (tokens, i) => prose(tokens[i]?.content ?? "");
+  rules.image = (tokens, i) => escapeHtml(`![${tokens[i]?.content}](${tokens[i]?.attrGet("src")})`);
+  rules.link_open = (tokens, i) => {
+    const href = escapeHtml(String(tokens[i]?.attrGet("href")));
+    return `<a href="${href}" title="${href}" target="_blank" rel="noopener noreferrer">`;
+  };
+  // A heading in a reply stays out of the page's outline, where it could pass for an entry.
+  rules.heading_open = () => '<p class="subhead">';
+  rules.heading_close = () => "</p>";
+  // The content security policy allows no style attribute, and no class is a reply's to choose.
+  for (const cell of ["th", "td"]) {
+    rules[`${cell}_open`] = (tokens, i) =>
+      `<${cell} data-align="${/right|center/.exec(String(tokens[i]?.attrGet("style"))) ?? "left"}">`;
+  }
+  rules.fence = (tokens, i) => `<pre><code>${escapeHtml(tokens[i]?.content ?? "")}</code></pre>`;
+
+  return {
+    block: (text: string) => markdown.render(printable(text)),
+    inline: (text: string) => markdown.renderInline(printable(text)),
+  };
+}

@@ -1,0 +1,82 @@
+// Marks come from the fold and the bookkeeping. Nothing that a reply can write is drawn the way they are.
+import { count } from "../../base/text.ts";
+import type { Entry } from "../../log/entry.ts";
+import { codeLines } from "../../log/markdown.ts";
+import { keyOf, placeOf } from "../../minutes/citation.ts";
+import type { Evidence } from "../../minutes/fold.ts";
+import { type ActionLine, type Lines, readLines } from "../../minutes/lines.ts";
+import { endsQuiet, QUIET_PHRASE } from "../../minutes/quiet.ts";
+import { describeFinding } from "../../minutes/words.ts";
+import type { Cast } from "./cast.ts";
+import { type Html, html, icon } from "./html.ts";
+import { message } from "./message.ts";
+
+/** `standing` has the ids of this reply's actions that its speaker has not since replaced or withdrawn. */
+export function drawReply(cast: Cast, entry: Entry, evidence: Evidence[], standing: string[]): Html {
+  const lines = readLines(entry.text, entry.from, cast.seats);
+  const quiet = !entry.cut && endsQuiet(entry.text);
+  const { prose, actions } = liftLines(cast, entry, lines, quiet);
+  const remarks = [
+    entry.cut && "This reply was cut short.",
+    lines.unreadable.length > 0 && `${count(lines.unreadable.length, "line")} could not be read into the minutes.`,
+  ].flatMap((remark) => remark || []);
+
+  const body = html`${prose.trim() && cast.prose(prose)}${
+    evidence.length > 0 && html`<div class="marks">${evidence.map((item) => drawMark(cast, item))}</div>`
+  }${
+    actions.length > 0 &&
+    html`<ul class="actions">${actions.map((action) => drawAction(cast, entry.from, action, standing))}</ul>`
+  }${remarks.map((remark) => html`<p class="remark">${icon("alert")}${remark}</p>`)}`;
+  const aside = quiet ? html`<span class="flag">${icon("check")}happy for now</span>` : undefined;
+  return message(cast, { kind: "reply", from: entry.from, entry, aside, body });
+}
+
+/** Takes out the lines that are shown whole as a mark, an action or the flag. A line that says more stays. */
+function liftLines(cast: Cast, { text, from }: Entry, all: Lines, quiet: boolean) {
+  const cited = new Set(all.citations.map(keyOf));
+  const taken = new Set(all.actions.map((action) => JSON.stringify(action)));
+  const code = codeLines(text);
+  const actions: ActionLine[] = [];
+  const lines = text.trimEnd().split(/\r\n?|\n/);
+  if (quiet) lines.push((lines.pop() ?? "").replace(QUIET_PHRASE, ""));
+
+  const kept = lines.filter((line, i) => {
+    if (code.has(i) || !/^\W*(?:Evidence|Action \d+)\W*:/i.test(line)) return true;
+    const own = readLines(line, from, cast.seats);
+    const [action] = own.actions;
+    if (action && taken.has(JSON.stringify(action)) && (action.text || /:\W*\w+\W*$/.test(line))) {
+      actions.push(action);
+      return false;
+    }
+    const [citation] = own.citations;
+    if (!citation || !cited.has(keyOf(citation))) return true;
+    const rest = line.replace(citation.path, "").replace(citation.quote, "");
+    return /\p{L}/u.test(rest.replace(/evidence/i, ""));
+  });
+  return { prose: kept.join("\n"), actions };
+}
+
+function drawMark(cast: Cast, item: Evidence): Html {
+  const { verdict, commit, byGuest, quote } = item;
+  const found = verdict?.path !== undefined;
+  const [kind, sign, word] = found
+    ? ["found", "check", "Found"]
+    : verdict
+      ? ["missing", "cross", "Not found"]
+      : ["unchecked", "alert", "Not checked"];
+  const place = placeOf(verdict?.path ? { path: verdict.path, line: verdict.line } : item);
+  const how = `${commit ? ` at commit ${commit}` : ""}${byGuest ? ", as checked by the guest" : ""}`;
+  return html`<details class="mark ${kind}"><summary>${icon(sign)}<span class="${found ? "unseen" : "verdict"}">${word}</span>
+<bdi>${place}</bdi>${verdict?.unmerged && html` <span class="verdict">not merged</span>`}</summary>
+<pre>${quote}</pre><p>${word}${how}: ${cast.line(describeFinding(item))}</p></details>`;
+}
+
+function drawAction(cast: Cast, seat: string, { number, text }: ActionLine, standing: string[]): Html {
+  const id = `${seat} ${number}`;
+  const words = !text
+    ? "Withdrawn."
+    : standing.includes(id)
+      ? cast.line(text)
+      : html`<s>${cast.line(text)}</s> <small>changed later</small>`;
+  return html`<li><bdi class="id">${id}</bdi> <span>${words}</span></li>`;
+}

@@ -1,0 +1,43 @@
+import type { Entry } from "../../log/entry.ts";
+import type { Action } from "../../minutes/actions.ts";
+import type { Minutes } from "../../minutes/fold.ts";
+import { partsOf, stagesOf } from "../../minutes/summary.ts";
+import type { Cast } from "./cast.ts";
+import { type Html, html, icon } from "./html.ts";
+import { stamp } from "./message.ts";
+
+export function drawSummary(cast: Cast, entry: Entry, minutes: Minutes): Html {
+  const { outcome, decision, open, record } = partsOf(entry);
+  const section = (title: string, body: Html) => html`<section><h4>${title}</h4>${body}</section>`;
+  const reasons = entry.agreed ? "" : outcome.replace(/^\*\*.*?\*\*:? ?/, "");
+  // Once a meeting is reopened, the fold no longer has the actions as they stood then.
+  const body =
+    minutes.summary === entry
+      ? [
+          html`<section class="decision">${reasons && html`<p class="remark">${reasons}</p>`}${cast.prose(decision)}</section>`,
+          section("Who does what", drawRollout(cast, stagesOf(minutes))),
+          open && section("Open points", cast.prose(open)),
+          record && html`<footer>${section("Record", cast.prose(record))}</footer>`,
+        ]
+      : html`<section>${cast.prose(entry.text)}</section>`;
+  return html`<article class="summary ${entry.agreed ? "agreed" : "disagreed"}" id="entry-${entry.n}">
+<header>${icon(entry.agreed ? "check" : "alert")}<h3><span class="unseen">Summary: </span>${entry.outcome ?? "Closed"}</h3>
+${stamp(entry)}</header>${body}</article>`;
+}
+
+/** One lane a project and one column a stage. Read aloud, or on a phone, it is a list of stages. */
+function drawRollout(cast: Cast, stages: Action[][]): Html {
+  if (!stages.length) return html`<p>No seat took an action.</p>`;
+  const lanes = [...new Set(stages.flat().map(({ seat }) => seat))];
+  const name = (seat: string) =>
+    html`<div class="lane" data-seat="${cast.colour(seat)}">${cast.badge(seat)}<bdi>${seat}</bdi></div>`;
+  const card = ({ id, text, n }: Action) =>
+    html`<div class="task"><a class="id" href="#entry-${n}"><bdi>${id}</bdi></a> <span>${cast.line(text)}</span></div>`;
+  const cell = (stage: Action[], lane: string) =>
+    html`<div class="lane" data-seat="${cast.colour(lane)}">${stage.filter(({ seat }) => seat === lane).map(card)}</div>`;
+  const column = (stage: Action[], i: number) =>
+    html`<div class="stage"><h5>${stages.length > 1 ? `Stage ${i + 1}` : "In any order"}</h5>${lanes.map((lane) => cell(stage, lane))}</div>`;
+  return html`<div class="rollout" role="group" aria-label="Rollout, stage by stage" tabindex="0">
+<div class="names" aria-hidden="true"><div></div>${lanes.map(name)}</div>${stages.map(column)}</div>
+<p class="aside">Each action is in its owner’s own words. This is the record, and stands where the text above differs.</p>`;
+}

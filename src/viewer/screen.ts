@@ -1,0 +1,99 @@
+import { statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../base/refusal.ts";
+import { type Glance, glance } from "../log/folder.ts";
+import { Meeting } from "../meeting/meeting.ts";
+import type { Html } from "./draw/html.ts";
+import { drawMeetingLink } from "./draw/panels.ts";
+import { Painter } from "./painter.ts";
+import { presenceAt } from "./presence.ts";
+import type { Update } from "./protocol.ts";
+import { logsOn, pathOn, type Shelf } from "./shelf.ts";
+
+/** Streamed text, and the death of a server, change no log and have to be looked for. A look costs one `stat`. */
+const LOOK_MS = 80;
+const LIST_MS = 1000;
+const MOST_LISTED = 100;
+
+export interface Viewing {
+  shelf: Shelf;
+  /** The log that the page asked for. Without one it shows the shelf's named log, or follows the project's latest. */
+  name?: string;
+  /** Closes the person's typing and restores what was saved over. This keeps the process alive. */
+  mends: boolean;
+  send(update: Update): void;
+}
+
+/** One connected page, kept up to date until it goes. */
+export class Screen {
+  meeting?: Meeting;
+  readonly #viewing: Viewing;
+  readonly #painter = new Painter();
+  #glances?: Map<string, Glance>;
+  #links: Html[] = [];
+  #path?: string;
+  #problem?: string;
+  #presence?: ReturnType<typeof presenceAt>;
+
+  constructor(viewing: Viewing) {
+    this.#viewing = viewing;
+  }
+
+  async run(gone: AbortSignal): Promise<void> {
+    try {
+      for (let listedAt = 0; !gone.aborted; ) {
+        const due = Math.abs(Date.now() - listedAt) >= LIST_MS;
+        if (due) listedAt = Date.now();
+        try {
+          if (due) await this.#choose();
+          // A log that cannot be read is tried again only once a second.
+          if (due || !this.#problem) await this.meeting?.read();
+          if (due) this.#problem = undefined;
+        } catch (error) {
+          this.#problem = messageOf(error);
+        }
+        this.#paint();
+        await sleep(this.#painter.behind ? 1 : LOOK_MS, undefined, { ref: false });
+      }
+    } finally {
+      await this.#leave();
+    }
+  }
+
+  #paint(): void {
+    const update = this.#painter.paint(this.meeting, this.#links, this.#problem);
+    if (update) this.#viewing.send(update);
+  }
+
+  async #choose(): Promise<void> {
+    const { shelf, name, mends } = this.#viewing;
+    const known = this.#glances;
+    const logs = logsOn(shelf, MOST_LISTED);
+    const glances = logs.map((log) => {
+      const last = known?.get(log);
+      return last && last.changedAt === statSync(log, { throwIfNoEntry: false })?.mtimeMs ? last : glance(log);
+    });
+    this.#glances = new Map(glances.map((each) => [each.path, each]));
+    // Only a new meeting draws the page away, or two that run side by side would pull it back and forth.
+    const latest = logs.slice(0, 10).find((log) => !known?.has(log));
+    const path = name ? (this.#path ?? pathOn(shelf, name)) : (shelf.named ?? latest ?? this.#path);
+    this.#links = glances.map((each) => drawMeetingLink(each, each.path === path));
+
+    if (path !== this.#path) await this.#leave();
+    this.#path = path;
+    if (!path) return;
+    if (!this.meeting) {
+      this.meeting = await Meeting.open(path);
+      this.#presence = presenceAt(path);
+      if (mends) this.meeting.watch();
+    }
+    if (!this.meeting.minutes.summary) this.#presence?.beat();
+  }
+
+  async #leave(): Promise<void> {
+    const { meeting } = this;
+    this.meeting = undefined;
+    this.#presence?.end();
+    await meeting?.unwatch();
+  }
+}
