@@ -1,9 +1,15 @@
 import { digest } from "../base/text.ts";
 import { type Draft, type Entry, type Header, YOU } from "./entry.ts";
-import { Damage, formatEntry, formatSeal, type Parsed, parseEntries, readTail } from "./format.ts";
+import { Damage, formatEntry, formatSeal, formatTyped, type Parsed, parseEntries, readTail } from "./format.ts";
 import { damaged, parseHeader } from "./header.ts";
 
 const idOf = (entry: Entry): string => `${entry.was ?? entry.n} ${entry.at}`;
+
+const isTyping = ({ typed, copied }: Partial<Entry>): boolean => Boolean(typed || copied);
+
+/** An editor that has not reloaded saves the same typing again, or more of it. Sealing may have closed a fence. */
+const repeats = (later: string, earlier: Entry): boolean =>
+  isTyping(earlier) && later.startsWith(earlier.text.replace(/\n(?:`+|~+)$/, "").trimEnd());
 
 /** What a log's text holds, and what must be appended to mend it after an editor or a crash. Touches no file. */
 export class Contents {
@@ -15,7 +21,7 @@ export class Contents {
   #tail = "";
   #strays: string[] = [];
   /** Entries that were in the file until a stale editor buffer was saved over them. */
-  #lost: Entry[] = [];
+  #lost = new Set<Entry>();
 
   constructor(header: Header) {
     this.header = header;
@@ -23,7 +29,7 @@ export class Contents {
 
   /** Takes in the whole text of the file. */
   load(text: string, path: string): void {
-    const grew = this.#closed !== "" && text.startsWith(this.#closed);
+    const grew = this.#closed.endsWith("-->") && text.startsWith(this.#closed);
     const { header, end } = grew ? { header: this.header, end: this.#closed.length } : parseHeader(text, path);
     let parsed: Parsed;
     try {
@@ -33,7 +39,7 @@ export class Contents {
       const line = text.slice(0, end + error.offset).split("\n").length;
       throw damaged(path, `at line ${line}, ${error.message}`, "Undo that edit");
     }
-    if (header.id !== this.header.id) [this.entries, this.#lost] = [[], []];
+    if (header.id !== this.header.id) [this.entries, this.#lost] = [[], new Set()];
     this.header = header;
     this.#closed = text.slice(0, end + parsed.end);
     this.#tail = text.slice(end + parsed.end);
@@ -52,21 +58,28 @@ export class Contents {
     return parsed.entries;
   }
 
+  /** These were appended in the instant of an editor's save, so what is missing before them was not deleted. */
+  doubt(entries: Entry[]): void {
+    for (const entry of entries) this.#lost.add(entry);
+  }
+
   #extend(entries: Entry[]): void {
     const inOrder = entries.every(({ n }, i) => n > ((entries[i - 1] ?? this.entries.at(-1))?.n ?? 0));
-    if (inOrder && !this.#lost.length) for (const entry of entries) this.entries.push(entry);
-    else this.#replace([...this.entries.filter((entry) => !this.#lost.includes(entry)), ...entries]);
+    if (inOrder && !this.#lost.size) for (const entry of entries) this.entries.push(entry);
+    else this.#replace([...this.entries.filter((entry) => !this.#lost.has(entry)), ...entries]);
   }
 
   #replace(inFile: Entry[]): void {
     const present = new Map(inFile.map((entry) => [idOf(entry), entry]));
-    // An entry missing from the middle was deleted on purpose. Those missing from the end were saved over.
-    const lastKept = this.entries.findLastIndex((entry) => present.has(idOf(entry)));
-    const wasRetyped = ({ typed, text, n }: Entry) =>
-      typed && inFile.some((other) => other.typed && other.n >= n && other.text.startsWith(text));
-    this.#lost = this.entries.filter(
-      (entry, i) => (i > lastKept || this.#lost.includes(entry)) && !present.has(idOf(entry)) && !wasRetyped(entry),
+    const numbers = new Set(inFile.map(({ n }) => n));
+    const known = new Set(this.entries.map(idOf));
+    const newTyping = inFile.filter((entry) => isTyping(entry) && !known.has(idOf(entry))).slice(-20);
+    // An entry that left a gap before one that stayed was deleted on purpose. Any other was saved over.
+    const lastKept = this.entries.findLastIndex((e) => !this.#lost.has(e) && present.get(idOf(e))?.n === e.n);
+    const savedOver = this.entries.filter(
+      (entry, i) => !present.has(idOf(entry)) && (i > lastKept || numbers.has(entry.n) || this.#lost.has(entry)),
     );
+    this.#lost = new Set(savedOver.filter((e) => !e.torn && !newTyping.some(({ text }) => repeats(text, e))));
     this.entries = [...present.values(), ...this.#lost].sort((a, b) => a.n - b.n);
   }
 
@@ -74,28 +87,34 @@ export class Contents {
   get settleMs(): number | undefined {
     const tail = readTail(this.#tail);
     const typing = tail?.typed ? tail.text : this.#uncopied().at(-1);
-    if (typing) return /[.!?。！？]$/.test(typing) ? 1500 : 4000;
-    // An editor that saves in place passes through both of these states.
-    return tail || this.#lost.length ? 250 : undefined;
+    if (typing && !/[.!?。！？]$/.test(typing)) return 4000;
+    // An editor that saves in place passes through this state.
+    if (tail?.torn) return 250;
+    // What was saved over is now only in memory, so it waits for nothing but half a sentence.
+    return this.#lost.size ? 0 : typing ? 1500 : undefined;
   }
 
   #uncopied(): string[] {
-    return this.#strays.filter((text) => !this.entries.some(({ copied }) => copied === digest(text)));
+    if (!this.#strays.length) return [];
+    const copies = new Map<string | undefined, number>();
+    const tally = (key: string | undefined, by: number) => copies.set(key, (copies.get(key) ?? 0) + by).get(key) ?? 0;
+    for (const { copied } of this.entries) tally(copied, 1);
+    return this.#strays.filter((text) => tally(digest(text), -1) < 0);
   }
 
   /** The text that seals the tail, restores what was saved over, and delivers stray typing. */
   mending(): string {
     const number = this.numbering();
     const tail = readTail(this.#tail);
-    // An editor that has not reloaded saves the same typing again, or more of it.
-    const earlier = this.#lost.find(({ typed, text }) => typed && tail?.typed && tail.text.startsWith(text));
-    const clashes = this.#lost.some((lost) => this.entries.some((other) => other !== lost && other.n === lost.n));
-    const restored = this.#lost
-      .filter((entry) => entry !== earlier)
-      .map((entry) => (clashes ? { ...number(entry), at: entry.at, was: entry.was ?? entry.n } : entry));
-    const seal = tail && formatSeal(this.#tail, earlier?.text === tail.text && !clashes ? earlier : number(tail));
+    const earlier = tail?.typed && [...this.#lost].findLast((entry) => entry.typed && repeats(tail.text, entry));
+    const clashes = new Set(this.entries.map(({ n }) => n)).size < this.entries.length;
+    const restore = (entry: Entry) => (clashes ? { ...number(entry), at: entry.at, was: entry.was ?? entry.n } : entry);
+    const restored = [...this.#lost].filter((entry) => entry !== earlier).map(restore);
+    const seal =
+      tail && formatSeal(this.#tail, earlier && earlier.text === tail.text ? restore(earlier) : number(tail));
     const copies = this.#uncopied().map((text) => number({ from: YOU, text, copied: digest(text) }));
-    return (seal ?? this.separator) + [...restored, ...copies].map(formatEntry).join("");
+    const added = [...restored, ...copies].map((entry) => (entry.typed ? formatTyped(entry) : formatEntry(entry)));
+    return (seal ?? this.separator) + added.join("");
   }
 
   /** Gives drafts the next numbers, and the time. */

@@ -79,9 +79,10 @@ export const bookkeepingSchema = z.object({
   replyTo: z.optional(whole),
   failed: text,
   cut: flag,
-  usage: z.optional(usageSchema),
-  commit: text,
-  evidence: z.optional(z.array(verdictSchema)),
+  /** These come from an agent or a guest. Nonsense in them is dropped, rather than damage the log. */
+  usage: z.catch(z.optional(usageSchema), undefined),
+  commit: z.catch(text, undefined),
+  evidence: z.catch(z.optional(z.array(verdictSchema)), undefined),
   /** The evidence was checked on a guest's machine. */
   byGuest: flag,
   /** In a guest's log, an entry that came through a pod: its number at the host, or a digest of an unsigned message. */

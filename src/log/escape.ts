@@ -16,7 +16,7 @@ const POSING = /^([ \t]*)(([-*_])(?=(?:[ \t]*\3){2,}[ \t]*$)|\[(?=[^\]\n]{1,999}
 /** Raw HTML, an image, or the start of a fence. */
 const ACTIVE = /<(?=[A-Za-z/!?])|!(?=\[)|`(?=``)|~(?=~~)/g;
 const CODE =
-  /^[ \t]*(`{3,20}|~{3,20})[^`\n]*\n[\s\S]*?^[ \t]*\1[ \t]*$|(?<!`)(`{1,2})(?!`)[^\n]{1,999}?(?<!`)\2(?!`)/gm;
+  /^[ \t]*(`{3,20}(?!`)|~{3,20}(?!~))[^`\n]*\n[\s\S]*?(?:^[ \t]*\1[ \t]*$|(?![\s\S]))|(?<!`)(`{1,2})(?!`)[^\n]{1,999}?(?<!`)\2(?!`)/gm;
 
 export function escapeText(text: string): string {
   const start = text.length - text.trimStart().length;

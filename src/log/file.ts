@@ -37,7 +37,11 @@ export async function locked<T>(path: string, work: () => T): Promise<T> {
     try {
       return work();
     } finally {
-      release();
+      try {
+        release();
+      } catch {
+        // The work is done, and an error would have it done again. The lock goes stale by itself.
+      }
     }
   }
 }

@@ -5,6 +5,8 @@ import { BOOKKEEPING, inertJson } from "./header.ts";
 const HEAD = /^---[ \t]*\n+\[(.*)\][ \t]*$/gm;
 const NOTE = "> [Discuss] ";
 const SIGNATURE = "\n\n— [You]";
+/** The signature, with whatever a crash has left of the comment after it. */
+const SEAL = /\n\n— \[You\](?:\n\n<.*)?$/gm;
 /** Opens a `You` entry that code writes, so that a torn one is not taken for the person's typing. */
 const WRITTEN_BY_CODE = " \n";
 
@@ -24,6 +26,9 @@ export function formatSeal(tail: string, { from, text, ...bookkeeping }: Entry):
   return (closeFence + mark + comment(bookkeeping)).slice(tail.endsWith("\n") ? 1 : 0);
 }
 
+/** The person's typing, put back as they left it. */
+export const formatTyped = (entry: Entry): string => `\n${entry.text}${formatSeal("", entry)}`;
+
 const TORN = "The entry above was interrupted while it was being written. It does not count.";
 
 /** What stands after the last bookkeeping: nothing, the person's typing, or the start of an entry. */
@@ -31,15 +36,17 @@ export function readTail(tail: string): Pick<Entry, "from" | "text" | "typed" | 
   if (!tail.trim()) return undefined;
   const text = typedText(tail);
   const startsAnEntry = /^\s*(?:-{1,3}\s*$|---\n\n\[(?:[^\n]*$|.*\]\n))/.test(tail);
-  const imitatesOne = /^\s*---\s*\[You\]/.test(tail) && !tail.startsWith(`\n${WRITTEN_BY_CODE}---`);
+  const imitatesOne = /^\s*---\s*\[You\]/.test(tail) && !tail.slice(0, tail.indexOf("---")).endsWith(WRITTEN_BY_CODE);
   if (!text || tail.includes("\0") || (startsAnEntry && !imitatesOne)) return { from: DISCUSS, text: TORN, torn: true };
   return { from: YOU, text, typed: true };
 }
 
 /** People copy the look of an entry, so a rule and a `[You]` of their own are not part of what they say. */
 function typedText(segment: string): string {
-  const [typed = ""] = segment.split(SIGNATURE);
-  return typed.replace(/^\s*(?:---[ \t]*\n\s*)?(?:\[You\]:?)?/i, "").trim();
+  return segment
+    .replace(SEAL, "")
+    .replace(/^\s*(?:---[ \t]*\n\s*)?(?:\[You\]:?)?/i, "")
+    .trim();
 }
 
 export class Damage extends Error {

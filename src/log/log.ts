@@ -15,6 +15,8 @@ import { decode, formatHeader } from "./header.ts";
 const SAVING_MS = 400;
 /** An append waits no longer than this for the person to stop typing. */
 const TYPING_MS = 15_000;
+/** After an editor's save, new entries wait this long for any other process to restore what only it had seen. */
+const RESTORING_MS = 300;
 
 /** One meeting's file, shared with other processes and with the person's editor. */
 export class Log {
@@ -25,6 +27,8 @@ export class Log {
   #contents: Contents;
   #stamp = "";
   #changedAt = 0;
+  #heldUntil = 0;
+  #patienceMs = TYPING_MS;
 
   private constructor(header: Header) {
     this.#contents = new Contents(header);
@@ -80,6 +84,14 @@ export class Log {
     this.#contents.load(decode(bytes), this.path);
     this.#stamp = stampOf(stats);
     this.#changedAt = Math.min(stats.mtimeMs, Date.now());
+    // An append leaves the file as old as its last entry.
+    const edited = this.#changedAt - Date.parse(this.entries.at(-1)?.at ?? "") > 20;
+    if (edited) this.#heldUntil = this.#changedAt + RESTORING_MS;
+  }
+
+  /** For a process that is about to exit: from now on, appends do not wait for the person's editor. */
+  hurry(): void {
+    this.#patienceMs = 0;
   }
 
   /** Milliseconds until the file is due to be mended, or undefined where it is in order. */
@@ -96,18 +108,26 @@ export class Log {
     if (!this.path) this.#create();
     for (const started = Date.now(); ; ) {
       await this.read();
-      const wait = Date.now() - started < TYPING_MS && this.mendIn;
-      const entries = wait ? await sleep(Math.min(wait, 250)) : await locked(this.path, () => this.#tryAppend(decide));
+      const patient = Date.now() - started < this.#patienceMs;
+      const ready = !(patient && this.mendIn);
+      const entries = ready && (await locked(this.path, () => this.#tryAppend(decide, patient)));
       if (entries) return entries;
+      await sleep(25);
     }
   }
 
-  #tryAppend(decide: () => Draft[]): Entry[] | undefined {
+  #tryAppend(decide: () => Draft[], patient: boolean): Entry[] | undefined {
     const stats = statSync(this.path, { throwIfNoEntry: false });
     if (!stats || stampOf(stats) !== this.#stamp) return undefined;
-    if (this.mendIn !== undefined && !this.#write(this.#contents.mending())) return undefined;
+    if (this.mendIn !== undefined) {
+      // Another call may have read new typing while this one waited for the lock.
+      if ((patient && this.mendIn) || !this.#write(this.#contents.mending())) return undefined;
+      this.#heldUntil = Date.now() + RESTORING_MS;
+    }
     const entries = decide().map(this.#contents.numbering());
-    return entries.length ? this.#write(this.#contents.separator + entries.map(formatEntry).join("")) : [];
+    if (!entries.length) return [];
+    if (patient && Date.now() < this.#heldUntil) return undefined;
+    return this.#write(this.#contents.separator + entries.map(formatEntry).join(""));
   }
 
   #write(text: string): Entry[] | undefined {
@@ -118,8 +138,11 @@ export class Log {
     const after = appendIfUnchanged(this.path, this.#stamp, bytes);
     if (!after) return undefined;
     this.size += bytes.length;
-    this.#stamp = after.size === this.size ? stampOf(after) : "";
-    return this.#contents.appended(text);
+    const entries = this.#contents.appended(text);
+    const alone = after.size === this.size;
+    if (!alone) this.#contents.doubt(entries);
+    this.#stamp = alone ? stampOf(after) : "";
+    return entries;
   }
 
   #create(): void {
