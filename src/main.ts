@@ -18,7 +18,12 @@ const openRoom: OpenRoom = async ({ agent, roots, dialogs }) => {
     import("./stand-ins/drivers.ts"),
     import("./cli/place.ts"),
   ]);
-  return new Room({ place: async () => placeHere(await roots()), person: dialogs ?? {}, driver: anyDriver(agent) });
+  const summon = async (log: string) => (await import("./viewer/summon.ts")).summonViewer(log);
+  return new Room({
+    place: async () => placeHere(await roots()),
+    person: dialogs ?? { summon },
+    driver: anyDriver(agent),
+  });
 };
 
 const program = new Command("discuss")

@@ -36,7 +36,7 @@ export async function askApproval(room: Room, sitting: Sitting, needs: Needs, ca
 
   if (!person.approve) {
     await notePause(meeting, needs);
-    if (person.absent) await decline(meeting);
+    if (person.absent) await decline(meeting, "Nobody was there to approve.");
     else person.summon?.(meeting.log.path);
   } else {
     let pause: Entry | undefined;

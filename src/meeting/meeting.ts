@@ -37,8 +37,10 @@ export class Meeting extends EventEmitter<{ change: [] }> {
     const { header, entries } = this.log;
     if (this.#fold?.entries !== entries) this.#fold = { minutes: blankMinutes(header), entries, count: 0 };
     const fold = this.#fold;
-    for (const entry of entries.slice(fold.count)) record(fold.minutes, entry, (note) => isSigned(header, note));
-    fold.count = entries.length;
+    for (const entry of entries.slice(fold.count)) {
+      record(fold.minutes, entry, (note) => isSigned(header, note));
+      fold.count++;
+    }
     return fold.minutes;
   }
 
@@ -67,7 +69,12 @@ export class Meeting extends EventEmitter<{ change: [] }> {
     // A failure here is met again, and reported, by the next call that needs the log.
     const mend = () => this.append(() => []).catch(() => {});
     if (this.#watcher && mendIn !== undefined) this.#mendTimer = setTimeout(mend, mendIn).unref();
-    this.emit("change");
+    try {
+      this.emit("change");
+    } catch (error) {
+      // An append that has been written must not look as if it failed, or it would be written again.
+      console.error(error);
+    }
   }
 
   /** Follows the file: others' entries are read, the person's typing is closed, and what was saved over is restored. */
@@ -105,9 +112,14 @@ export class Meeting extends EventEmitter<{ change: [] }> {
   }
 }
 
+/** This process's turns that are over, even if the person has since deleted the entries that ended them. */
+const endedTurns = new Set<string>();
+
+export const markEnded = (seat: string, ask: Entry): void => void endedTurns.add(`${ask.at} ${seat}`);
+
 /** Whether a seat is in mid-turn, here or in another process that is still alive. */
-export function isSpeaking({ asked }: SeatMinutes): boolean {
-  if (!asked?.owner) return false;
+export function isSpeaking({ name, asked }: SeatMinutes): boolean {
+  if (!asked?.owner || endedTurns.has(`${asked.at} ${name}`)) return false;
   const { pid, host, deadline } = asked.owner;
   if (host !== hostname()) return Date.now() < Date.parse(deadline);
   // Our own turns always end in an entry, but an earlier process may have had our pid.

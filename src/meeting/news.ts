@@ -5,10 +5,13 @@ import { transcribe } from "../minutes/words.ts";
 /** Hosts put a longer result in a file, which the facilitator may not open. */
 const MOST_CHARACTERS = 40_000;
 
+/** A restored entry may have a new number. */
+const idOf = ({ n, was, at }: Entry): string => `${was ?? n} ${at}`;
+
 /** What the facilitator of this server has been shown of one log. */
 export class News {
   readonly #log: Log;
-  readonly #shown = new Map<number, string>();
+  readonly #shown = new Map<string, string>();
 
   /** What was there before this server came is history, which `status` gives on request. */
   constructor(log: Log) {
@@ -17,12 +20,12 @@ export class News {
   }
 
   markShown(entries: readonly Entry[]): void {
-    for (const { n, text } of entries) this.#shown.set(n, text);
+    for (const entry of entries) this.#shown.set(idOf(entry), entry.text);
   }
 
   /** Entries that are new, or have been edited since they were shown. */
   unshown(): Entry[] {
-    return this.#log.entries.filter((entry) => this.#shown.get(entry.n) !== entry.text && isSpoken(entry));
+    return this.#log.entries.filter((entry) => this.#shown.get(idOf(entry)) !== entry.text && isSpoken(entry));
   }
 
   /** As many of the entries as one result can hold, which from now on count as shown. */

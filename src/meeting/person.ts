@@ -91,10 +91,10 @@ export async function approve(meeting: Meeting, needs: Needs, pause?: Entry): Pr
 }
 
 /** The person's no to the open pause. They can still approve it later. */
-export async function decline(meeting: Meeting): Promise<void> {
+export async function decline(meeting: Meeting, text = "The person said no."): Promise<void> {
   await meeting.append((minutes) => {
     const needs = openPause(minutes)?.pause;
-    return needs ? [{ from: DISCUSS, text: "The person said no.", declined: { rounds: needs.rounds } }] : [];
+    return needs ? [{ from: DISCUSS, text, declined: { rounds: needs.rounds } }] : [];
   });
 }
 

@@ -8,7 +8,7 @@ import type { Draft, Entry, Seat } from "../log/entry.ts";
 import { type Live, publishLive } from "../log/live.ts";
 import { addUsage } from "../minutes/fold.ts";
 import { type Driver, type Reply, TurnFailure } from "../stand-ins/stand-in.ts";
-import { failureNote, type Meeting } from "./meeting.ts";
+import { failureNote, type Meeting, markEnded } from "./meeting.ts";
 import { replyEntry } from "./reply.ts";
 import { keepsSession, roleOf, Session } from "./session.ts";
 
@@ -78,6 +78,7 @@ export class Table extends EventEmitter<{
     };
     this.turns.set(seat.name, turn);
     turn.done = this.#run(seat, ask, turn).finally(() => {
+      markEnded(seat.name, ask);
       if (this.turns.get(seat.name) === turn) this.turns.delete(seat.name);
       this.#meeting.emit("change");
     });

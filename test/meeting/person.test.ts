@@ -127,6 +127,14 @@ describe.each(Object.entries(saves))("an editor that saves %s", (_, save) => {
     expect(shop.model.requests.at(-1).text.match(/Keep the old.*/g)).toEqual(["Keep the old field. For a year."]);
   });
 
+  test("deletes a seat's reply, and the seat can be asked again", async () => {
+    const host = await (await project()).host();
+    await host.speak({ ...opening, to: ["ui"] });
+    await host.speak({ to: ["rules"], ask: "So?" });
+    save(host.path, host.log().replace(/---\n\n\[ui\][\s\S]*?-->\n\n/, ""));
+    expect((await host.speak({ to: ["ui"], ask: "Again?" })).text).toContain("3 used");
+  });
+
   test("types between two entries, and is heard once", async () => {
     const shop = await project();
     const host = await shop.host();
