@@ -8,12 +8,14 @@ import { startModel } from "../scripted-model/server.mjs";
 import { install, root, run } from "./packages.mjs";
 
 const SEATS = ["ui", "backend-a", "backend-b"].map((name) => join(root, "examples", "shop", name));
-const SCRIPTED = `There is no model on this machine. To hold real meetings, do one of these and run npm start again:
+const SCRIPTED = `No model was found: no Claude Code login, and no API key.
+For a real meeting, do one of these and run npm start again:
 
   npm install -g @anthropic-ai/claude-code && claude auth login
   set ANTHROPIC_API_KEY (or ANTHROPIC_BASE_URL, for a local server)
 
-Meanwhile, here is the example with SCRIPTED words. The engine, the file tools and the checks of the quotes are real.
+Meanwhile, here is the example with SCRIPTED words.
+The engine, the file tools and the checks of the quotes are real.
 `;
 
 // npm runs a script in the package's folder, and says where the user typed it.
@@ -43,8 +45,8 @@ async function usableAgent() {
 async function playExample() {
   console.error(SCRIPTED);
   const model = await startModel(example(process.stdout.isTTY ? 900 : 0));
-  const args = [`[Scripted example] ${question}`, ...SEATS, "--agent", "api", "--model", "scripted"];
-  await discuss(args, { ANTHROPIC_BASE_URL: model.url });
+  const args = [`[Scripted example] ${question}`, ...SEATS, "--agent", "api"];
+  await discuss(args, { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_MODEL: "scripted", DISCUSS_RUN_AS: "" });
   await model.close();
   console.error("\nThat meeting was scripted. For a real one, get a model as described at the top.");
 }

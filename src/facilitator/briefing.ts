@@ -1,23 +1,39 @@
+import { prompt } from "../base/package.ts";
 import { count } from "../base/text.ts";
 import { isSpoken, type Seat } from "../log/entry.ts";
 import type { Meeting } from "../meeting/meeting.ts";
 import type { Person } from "../meeting/person.ts";
 
+/** What a facilitator is started with. */
+export interface Brief {
+  agent: string;
+  model?: string;
+  chair?: string;
+  /** The question on which its first ask reopens a closed meeting. */
+  followUp?: string;
+  roundsLeft: number;
+  /** The person's entries are their own typing, and no standing answer that could be asked for without end. */
+  watched: boolean;
+  /** Writes what the log must hold before its next entry. Runs before every call. */
+  begin(): Promise<void>;
+}
+
 const kindOf = ({ workspace, peer }: Seat): string => (workspace || peer ? "a project" : "a persona, with no code");
 
-/** What a host's facilitator would know from having opened the meeting itself. */
-export function describeOpened({ log, minutes }: Meeting, person: Person, { roundsLeft }: { roundsLeft: number }) {
+/** The prompt that hosts get, and what their facilitator would know from having opened the meeting itself. */
+export function systemPrompt({ log, minutes }: Meeting, person: Person, brief: Brief): string {
   const seats = log.header.seats.map((seat) => `${JSON.stringify(seat.name)} (${kindOf(seat)})`);
   const history = minutes.summary
     ? `This is a follow-up: call status({since: ${minutes.summary.n}}) for the earlier summary. Your first speak reopens the meeting.`
     : log.entries.some(isSpoken) && "It was interrupted: first call status({since: 1}) for what has been said.";
-  return [
+  const more = person.absent ? "and cannot grant more" : "and is asked if you go past that";
+  const opened = [
     `Its seats: ${seats.join(", ")}.`,
     history,
-    `The person has granted ${count(roundsLeft, "round")} from here${person.absent ? ", and cannot grant more" : ""}.`,
+    `The person has granted ${count(brief.roundsLeft, "round")} from here, ${more}.`,
     !person.ask && "Nobody is there to answer a question: put what only they can decide in `unresolved`.",
-    "The person sees the summary, so write nothing outside your calls.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+    "The person is shown the summary, so write nothing outside your calls.",
+  ];
+  const topic = brief.followUp ?? minutes.topic;
+  return prompt("facilitator", { topic, chair: brief.chair, opened: opened.filter(Boolean).join(" ") });
 }

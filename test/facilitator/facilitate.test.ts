@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { IDLE_REQUESTS } from "../../src/facilitator/facilitate.ts";
+import { IDLE_REQUESTS } from "../../src/facilitator/patience.ts";
 import { giveUp, moves, QUIET, rig, speak, status, summarize } from "./rig.ts";
 
 describe.each([
@@ -95,4 +95,18 @@ test("a seat that cannot start is reported before the facilitator costs anything
   expect(result.error).not.toContain("Tell the person");
   expect(model.requests).toEqual([]);
   expect(existsSync(box.path("here/.discuss/meetings"))).toBe(false);
+});
+
+test("a facilitator that never answers is given the time of one turn", async () => {
+  const { run, box } = await rig({ facilitator: moves({ hang: true }) });
+  box.write({ "home/.config/discuss/config.json": '{"turnSeconds": 1}' });
+  const result = await run("Require a country?", "../ui");
+  expect(result.code).toBe(5);
+  expect(result.summary).toContain("silent for as long as a turn may take");
+});
+
+test("an empty answer from the model does not end the meeting", async () => {
+  const answers = [speak("all"), "", summarize()];
+  const { run } = await rig({ facilitator: () => answers.shift() });
+  expect(await run("Require a country?", "../ui")).toMatchObject({ code: 0 });
 });

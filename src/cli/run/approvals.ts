@@ -63,19 +63,20 @@ export async function approveSeats(
       throw new Refusal(`Not approved: ${what}. Nothing was read or spent.`);
     }
   }
-  approveFolders([...folders, ...needs.folders]);
+  approveFolders([...folders.filter((path) => outside.includes(path)), ...needs.folders]);
   return strangers.flatMap((seat) => guestOf(seat) ?? []);
 }
 
 /** Logs the person's grant of that many rounds from here, and of those guests. Makes a new meeting's log. */
 export async function grant(meeting: Meeting, rounds: number | undefined, guests: string[]): Promise<void> {
-  await meeting.append(({ used, granted, answer }) => {
+  await meeting.append(({ used, granted, answer, pause }) => {
     const total = rounds === undefined ? granted : used + rounds;
-    // A grant also takes back an earlier no.
-    if (total === granted && !guests.length && !(rounds && answer?.declined)) return [];
+    // It also answers what an interrupted meeting was waiting for, and takes back a no.
+    const settles = rounds ? pause || answer?.declined : pause && !pause.pause?.rounds;
+    if (total === granted && !guests.length && !settles) return [];
     const what = [rounds && `up to ${count(total, "round")} in all`, ...guests].filter(Boolean).join(", ");
     const signed = signGrant(meeting.log.header, total, guests);
     const cap = total < granted ? total : undefined;
-    return [{ from: DISCUSS, text: `The person approved ${what}.`, grant: signed, cap }];
+    return [{ from: DISCUSS, text: `The person approved ${what || "the seats"}.`, grant: signed, cap }];
   });
 }

@@ -44,7 +44,9 @@ export class Chat {
     );
     const agents = facilitator.agent === agent ? agent : `${agent}, facilitator on ${facilitator.agent}`;
     const about = [`On ${oneLine(agents)}, for up to ${count(rounds, "round")}.`, ...notes];
-    if (entries.length > RECAP) about.push(`${count(entries.length, "entry", "entries")} so far. The latest:`);
+    if (!entries.length && rounds < seats.length) about.push("That is not enough to hear every seat: see --rounds.");
+    if (entries.length > RECAP && !meeting.minutes.summary)
+      about.push(`${count(entries.length, "entry", "entries")} so far. The latest:`);
     this.#print(paint("bold", oneLine(topic, 1000)), seats.join(", "), paint("dim", printable(about.join("\n"))));
 
     this.#shown = meeting.minutes.summary ? (entries.at(-1)?.n ?? 0) : (entries.at(-RECAP - 1)?.n ?? 0);
@@ -54,11 +56,11 @@ export class Chat {
     else table.on("activity", (seat, doing) => this.#print(paint("dim", oneLine(`· ${seat} is ${doing}`))));
   }
 
-  close(lines: (string | false | undefined)[]): void {
+  close(lines: string[]): void {
     this.#catchUp();
     clearInterval(this.#clock);
     this.#terminal.close();
-    this.#print("", ...lines.flatMap((line) => (line ? printable(line) : [])));
+    this.#print("", ...lines.map(printable));
   }
 
   #print(...lines: string[]): void {

@@ -1,9 +1,12 @@
 import { realpathSync } from "node:fs";
 import { Refusal } from "../../base/refusal.ts";
 import { shellWord } from "../../base/text.ts";
+import { askPerson } from "../../meeting/dialog.ts";
+import { askApproval } from "../../meeting/guardrail.ts";
 import { speaking } from "../../meeting/meeting.ts";
 import { refuseIfLong } from "../../meeting/person.ts";
 import { lastSeats, type Room, type Sitting } from "../../meeting/room.ts";
+import { openPause } from "../../minutes/fold.ts";
 import { resolveSeats } from "../../seats/resolve.ts";
 import { chooseLog } from "../logs.ts";
 import type { Options } from "./options.ts";
@@ -44,4 +47,16 @@ async function enter(room: Room, name: string, question: string | undefined, sea
     throw new Refusal(`That meeting is still open, so it takes no follow-up. To pick it up: ${again}`);
   }
   return { sitting, followUp: minutes.summary && question, notes: [] };
+}
+
+/** Asks the person again what an interrupted meeting was waiting for, so that nobody waits on a dialog that is gone. */
+export async function askAgain(room: Room, sitting: Sitting, signal: AbortSignal): Promise<void> {
+  const { minutes } = sitting.meeting;
+  const needs = openPause(minutes)?.pause;
+  if (minutes.question && room.setup.person.ask) askPerson(room, sitting, minutes.question);
+  if (!needs) return;
+  await askApproval(room, sitting, needs, { signal, deadline: Number.POSITIVE_INFINITY }).catch((error) => {
+    // A no is in the log, where the facilitator reads it.
+    if (!(error instanceof Refusal)) throw error;
+  });
 }

@@ -1,8 +1,11 @@
+import { relative } from "node:path";
 import { shellWord } from "../../base/text.ts";
 import type { Ending } from "../../facilitator/facilitate.ts";
 import { type Entry, YOU } from "../../log/entry.ts";
 import type { Meeting } from "../../meeting/meeting.ts";
 import { partsOf, stagesOf } from "../../minutes/summary.ts";
+import { describeRounds } from "../../minutes/words.ts";
+import { contains } from "../../seats/paths.ts";
 import type { Options } from "./options.ts";
 
 export const exitCodes = {
@@ -14,27 +17,29 @@ export const exitCodes = {
   "facilitator-failed": 5,
   interrupted: 130,
 } as const;
-export type Status = keyof typeof exitCodes;
 
-/** How this run ended, from the entries that it added. What kept it from going on comes before its outcome. */
-export function statusOf(entries: Entry[], { failure }: Ending): Status {
-  const summary = entries.findLast(({ outcome }) => outcome);
+/** What kept a meeting from going on comes before its outcome. */
+function statusOf(added: Entry[], summary?: Entry, failure?: string): keyof typeof exitCodes {
   if (!summary && !failure) return "interrupted";
-  if (summary && entries.findLast(({ declined, grant }) => declined || grant)?.declined?.rounds) return "out-of-rounds";
-  if (summary && entries.findLast(({ from, to }) => from === YOU || to?.includes(YOU))?.to) return "unanswered";
+  if (added.findLast(({ declined, grant }) => declined || grant)?.declined?.rounds) return "out-of-rounds";
+  if (summary && added.findLast(({ from, to }) => from === YOU || to?.includes(YOU))?.to) return "unanswered";
   return failure ? "facilitator-failed" : summary?.agreed ? "agreed" : "not-agreed";
 }
 
-/** What `--json` prints. */
-export function resultOf({ log, minutes }: Meeting, status: Status, { usage, failure }: Ending) {
-  const { topic, summary, used } = minutes;
+export type Result = ReturnType<typeof resultOf>;
+
+/** How the run that began after entry `before` ended. This is what `--json` prints. */
+export function resultOf({ log, minutes }: Meeting, before: number, { usage, failure }: Ending) {
+  const added = log.entries.filter(({ n }) => n > before);
+  const summary = added.findLast(({ outcome }) => outcome);
+  const status = statusOf(added, summary, failure);
   const parts = summary && partsOf(summary);
   return {
     status,
     exitCode: exitCodes[status],
     error: failure,
     log: log.path || undefined,
-    topic,
+    topic: minutes.topic,
     seats: log.header.seats.map(({ name }) => name),
     outcome: summary?.outcome,
     decision: parts?.decision,
@@ -43,18 +48,27 @@ export function resultOf({ log, minutes }: Meeting, status: Status, { usage, fai
     ),
     unresolved: parts?.open.match(/(?<=^- ).*/gm) ?? [],
     summary: summary?.text,
-    rounds: used,
+    rounds: minutes.used,
     usage: minutes.usage,
     facilitatorUsage: usage,
   };
 }
 
-/** The command that goes on with a meeting as it was being held. */
-export function commandFor(log: string, options: Options): string {
+/** The lines under the chat: why it ended early, where the log is, and the command that goes on with it. */
+export function lastWords({ minutes }: Meeting, result: Result, options: Options): string[] {
+  const { log = "", status, error, summary } = result;
+  const path = log && contains(process.cwd(), log) ? relative(process.cwd(), log) : log;
+  // `npm start` names itself here, since the binary is not on PATH. A scripted meeting has no way to go on.
+  const program = process.env.DISCUSS_RUN_AS ?? "discuss run";
   const kept = (["agent", "facilitator", "model", "chair"] as const).flatMap((name) =>
     options[name] ? [`--${name}`, options[name]] : [],
   );
-  // Under `npm start` the binary is not on PATH.
-  const program = process.env.DISCUSS_RUN_AS ?? "discuss run";
-  return [program, ...["--meeting", log, ...kept].map(shellWord)].join(" ");
+  const rounds = status === "out-of-rounds" ? ["--rounds", "9"] : [];
+  const again = [program, ...["--meeting", path, ...kept, ...rounds].map(shellWord)].join(" ");
+  return [
+    error && !summary && `The facilitator stopped: ${error}`,
+    status === "interrupted" && `Interrupted after ${describeRounds(minutes.used, minutes.usage)}.`,
+    path && program && (minutes.summary ? `To follow up: ${again} "question"` : `To pick it up: ${again}`),
+    path && `Log: ${path}`,
+  ].flatMap((line) => line || []);
 }

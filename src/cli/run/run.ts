@@ -1,21 +1,16 @@
-import { relative } from "node:path";
 import { messageOf, Refusal } from "../../base/refusal.ts";
 import { type Facilitator, startFacilitator } from "../../facilitator/facilitate.ts";
 import { type Person, refuseIfLong, say } from "../../meeting/person.ts";
 import { Room } from "../../meeting/room.ts";
 import { seatAll } from "../../meeting/speak.ts";
 import { roundsLeft } from "../../minutes/fold.ts";
-import { describeRounds } from "../../minutes/words.ts";
-import { contains } from "../../seats/paths.ts";
 import { placeHere } from "../place.ts";
 import { approveSeats, grant } from "./approvals.ts";
 import { Chat } from "./chat.ts";
-import { openMeeting } from "./opening.ts";
+import { askAgain, openMeeting } from "./opening.ts";
 import { castOf, type Options, roundsOf } from "./options.ts";
-import { commandFor, exitCodes, resultOf, statusOf } from "./outcome.ts";
+import { exitCodes, lastWords, type Result, resultOf } from "./outcome.ts";
 import { Terminal } from "./terminal.ts";
-
-type Result = ReturnType<typeof resultOf>;
 
 /** `discuss run` */
 export async function run(options: Options): Promise<void> {
@@ -45,7 +40,7 @@ function personAt(terminal: Terminal, { answer }: Options): Person {
   if (answer === undefined) return person;
   if (!answer.trim()) throw new Refusal("--answer is empty. Give the words, or leave it out.");
   refuseIfLong("--answer", answer);
-  return { ...person, ask: async () => answer };
+  return Object.assign(person, { ask: async () => answer });
 }
 
 /** A refusal that was worded for a facilitator ends on what it should do. */
@@ -67,40 +62,24 @@ async function hold(options: Options, terminal: Terminal, signal: AbortSignal): 
     const { meeting } = sitting;
     const { log } = meeting;
     const before = log.entries.at(-1)?.n ?? 0;
-    const left = rounds ?? roundsLeft(meeting.minutes);
+    const left = () => rounds ?? (room.saidNo ? 0 : roundsLeft(meeting.minutes));
     const chat = new Chat(terminal, sitting, cast.chairName);
-    chat.open(followUp ?? meeting.minutes.topic, cast, left, notes);
+    chat.open(followUp ?? meeting.minutes.topic, cast, left(), notes);
 
     const guests = await approveSeats(meeting, options.seats, roots, person, signal);
     let begun: Promise<void> | undefined;
     const begin = () => (begun ??= grant(meeting, rounds, guests));
-    const brief = {
-      ...cast.facilitator,
-      followUp,
-      roundsLeft: left,
-      begin,
-      watched: !person.absent && !options.answer,
-    };
+    if (before) await begin().then(() => askAgain(room, sitting, signal));
+    const watched = !person.absent && options.answer === undefined;
+    const brief = { ...cast.facilitator, followUp, roundsLeft: left(), begin, watched };
     facilitator = await startFacilitator(room, sitting, brief);
     // A meeting that is picked up may be able to finish without the seat that cannot start.
     if (!before) await seatAll(sitting, log.header.seats).catch(toPerson);
 
     terminal.listen((text) => begin().then(() => say(meeting, text)));
-    const ending = await facilitator.run(signal);
-    const status = statusOf(
-      log.entries.filter(({ n }) => n > before),
-      ending,
-    );
-    const path = log.path && contains(process.cwd(), log.path) ? relative(process.cwd(), log.path) : log.path;
-    const again = commandFor(path, options);
-    const { summary, used, usage } = meeting.minutes;
-    chat.close([
-      ending.failure && !(summary && summary.n > before) && `The facilitator stopped: ${ending.failure}`,
-      status === "interrupted" && `Interrupted after ${describeRounds(used, usage)}.`,
-      path && `Log: ${path}`,
-      path && (summary ? `To follow up: ${again} "question"` : `To pick it up: ${again}`),
-    ]);
-    return resultOf(meeting, status, ending);
+    const result = resultOf(meeting, before, await facilitator.run(signal));
+    chat.close(lastWords(meeting, result, options));
+    return result;
   } finally {
     terminal.close();
     await Promise.all([facilitator?.close(), room.close("the meeting was interrupted.")]);

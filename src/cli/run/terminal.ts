@@ -11,6 +11,7 @@ interface Dialog {
   prompt: string;
   /** Returns whether the line was its answer. */
   take(line: string): boolean;
+  end(): void;
 }
 
 /** Text that scrolls, and under it a few live lines and the line on which the person types. */
@@ -31,7 +32,8 @@ export class Terminal {
     this.#out = out;
     this.isLive = Boolean(present && out.isTTY && TERM !== "dumb");
     if (!present) return;
-    this.person = { approve: this.#approve, ask: this.#ask };
+    const person: Person = { approve: this.#approve, ask: this.#ask };
+    this.person = person;
     const output = out.isTTY ? out : process.stderr;
     this.#input = createInterface({ input: process.stdin, output, terminal: this.isLive, prompt: "" })
       .on("line", (line) => this.#read(line))
@@ -40,7 +42,9 @@ export class Terminal {
       .on("close", () => {
         if (!this.#input) return;
         this.close();
-        interrupt();
+        person.absent = true;
+        this.print(this.paint("dim", "\nInput has ended, so the meeting goes on without you. Ctrl-C leaves it."));
+        for (const { end } of [...this.#dialogs]) end();
       });
   }
 
@@ -112,6 +116,7 @@ export class Terminal {
       this.#input.setPrompt(prompt + typed);
       moveCursor(this.#out, 0, -1);
       this.#erase();
+      this.#draw();
     }
     const line = typed.trim();
     if (line && !this.#dialogs.at(-1)?.take(line)) {
@@ -129,7 +134,7 @@ export class Terminal {
   }
 
   #dialog<T>(prompt: string, signal: AbortSignal, read: (line: string) => T | undefined): Promise<T | undefined> {
-    if (signal.aborted) return Promise.resolve(undefined);
+    if (signal.aborted || !this.#input) return Promise.resolve(undefined);
     return new Promise((resolve) => {
       const end = (answer?: T) => {
         signal.removeEventListener("abort", withdraw);
@@ -139,7 +144,7 @@ export class Terminal {
         return true;
       };
       const withdraw = () => end();
-      const dialog: Dialog = { prompt, take: (line) => read(line) !== undefined && end(read(line)) };
+      const dialog: Dialog = { prompt, end, take: (line) => read(line) !== undefined && end(read(line)) };
       signal.addEventListener("abort", withdraw);
       this.#dialogs.push(dialog);
       if (this.isLive) this.#draw();
@@ -148,11 +153,11 @@ export class Terminal {
   }
 
   // Anything but a plain yes or no is a remark, such as the sentence that was being typed when the dialog came.
-  readonly #approve: Person["approve"] = (question, signal) => {
+  readonly #approve: Person["approve"] = async (question, signal) => {
     if (this.#out.isTTY) this.print(`\n${this.paint("yellow", printable(question))}`);
     else process.stderr.write(`\n${printable(question)}\n`);
     const yesOrNo = (line: string) => (/^y(es)?$/i.test(line) ? true : /^no?$/i.test(line) ? false : undefined);
-    return this.#dialog("Approve? [y/n] ", signal, yesOrNo);
+    return (await this.#dialog("Approve? [y/n] ", signal, yesOrNo)) ?? (this.person?.absent ? false : undefined);
   };
 
   readonly #ask: Person["ask"] = (question, signal) => {
