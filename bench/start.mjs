@@ -1,0 +1,55 @@
+// From starting a process to its answer, against a `node` that has nothing to do.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { binary } from "../test/support/sandbox.mjs";
+import { writePastMeetings } from "./support/history.mjs";
+import { medians } from "./support/measure.mjs";
+import { onStage } from "./support/scenario.mjs";
+import { atMost, targets } from "./support/tables.mjs";
+
+const HANDSHAKE = [
+  {
+    id: 1,
+    method: "initialize",
+    params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "bench", version: "1" } },
+  },
+  { method: "notifications/initialized" },
+  { id: 2, method: "tools/list" },
+].map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+
+/** Milliseconds until `node` with these arguments exits, or with `input` until it prints `expected`. */
+export async function timeNode(args, { expected = "", input, ...options }) {
+  const start = performance.now();
+  const child = spawn(process.execPath, args, options);
+  let output = "";
+  let answered;
+  const take = (chunk) => {
+    output += chunk;
+    if (!input || answered || !output.includes(expected)) return;
+    answered = performance.now();
+    child.kill();
+  };
+  child.stdout.on("data", take);
+  child.stderr.on("data", take);
+  if (input) child.stdin.write(input);
+  else child.stdin.end();
+  await once(child, "close");
+  const end = answered ?? performance.now();
+  if (!output.includes(expected)) throw new Error(`${args.join(" ")} did not print "${expected}": ${output}`);
+  return end - start;
+}
+
+export const start = ({ runs = 25 }) =>
+  onStage([], async ({ box }) => {
+    writePastMeetings(box, "shop", 10);
+    box.write({ "empty.js": "" });
+    const job = (args, expected, input) => () =>
+      timeNode(args, { cwd: box.path("shop"), env: box.env, expected, input });
+    const { bare, ...ours } = await medians(runs, {
+      bare: job([box.path("empty.js")]),
+      "Start to `tools/list`": job([binary, "mcp"], '"summarize"', HANDSHAKE.join("")),
+      "`discuss --help`": job([binary, "--help"], "Usage:"),
+      "`discuss list`, ten meetings": job([binary, "list"], "past-9"),
+    });
+    return targets(Object.entries(ours).map(([measure, ms]) => atMost(2.5, measure, ms, "bare `node`", bare)));
+  });
