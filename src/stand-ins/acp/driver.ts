@@ -17,8 +17,9 @@ function agentNamed(name: string): Agent {
       const scratch = scratchFolder();
       try {
         const recipe = await profile.prepare(brief, scratch.path);
-        const child = startAgent({ command: profile.command, ...recipe });
-        child.ended.then(scratch.remove).then(recipe.clear);
+        const started = startAgent({ command: profile.command, ...recipe });
+        const cleared = started.ended.then(scratch.remove).then(recipe.clear);
+        const child = { ...started, stop: () => started.stop().then(() => cleared) };
         return { child, opened: openSession({ agent, profile, recipe, child }, brief) };
       } catch (error) {
         await scratch.remove();

@@ -23,7 +23,10 @@ const SETTINGS = {
   hooksConfig: { enabled: false },
   mcp: { serverCommand: "" },
   tools: { core: TOOLS.map(nameOf), discoveryCommand: "", callCommand: "", sandbox: false, useRipgrep: false },
-  context: { includeDirectoryTree: false, loadMemoryFromIncludeDirectories: false, memoryBoundaryMarkers: [".git"] },
+  // Any other value is merged with the user's `includeDirectories`, whose instruction files would then be sent.
+  context: null,
+  // Its loop check cuts off honest replies that repeat themselves, and calls a model. The driver counts requests.
+  model: { disableLoopDetection: true, maxSessionTurns: -1 },
   skills: { enabled: false },
   experimental: { enableAgents: false, autoMemory: false },
   ide: { enabled: false },

@@ -49,7 +49,10 @@ export function requireVersion(agent: Agent, reported: string | undefined): stri
 export async function whileAlive<T>(child: AgentProcess, work: Promise<T>): Promise<T> {
   const died = child.ended.then(({ cause }) => Promise.reject(new Error(`it ended with ${cause}`)));
   const broken = () => child.stdout.readableEnded || child.stdout.destroyed || !child.stdin.writable;
-  return Promise.race([died, work.catch((error) => (broken() ? died : Promise.reject(error)))]);
+  return Promise.race([
+    died,
+    work.catch((error) => (broken() && !(error instanceof Refusal) ? died : Promise.reject(error))),
+  ]);
 }
 
 /** A confined session, or a Refusal and no process. */

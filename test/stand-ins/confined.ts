@@ -1,0 +1,132 @@
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Refusal } from "../../src/base/refusal.ts";
+import { SERVER } from "../../src/stand-ins/confined/setting.ts";
+import { pointAt, toolName, wires } from "../support/agents.mjs";
+import { root } from "../support/sandbox.mjs";
+import { type Adapter, calling, failureOf, rig } from "./rig.ts";
+import { agentProcesses } from "./support.ts";
+
+/** The contract's adapter for an agent that has only the workspace's tools. `settings` go into the user's config. */
+export function confinedAdapter(agent: string, own: Pick<Adapter, "driver" | "write"> & Partial<Adapter>) {
+  const server = agent === "codex" ? SERVER.replace("-", "_") : SERVER;
+  const call = (tool, input) => ({ name: toolName[agent](server, tool), input });
+  const withSettings = (settings): Adapter => ({
+    agent,
+    packages: ["agents"],
+    wires,
+    cannotResume: true,
+    env(url, box) {
+      pointAt(box, agent, url, settings(box));
+      return box.env;
+    },
+    read: (path) => call("read", { path }),
+    list: (path) => call("list", { path }),
+    search: (pattern, path) => call("search", { pattern, path }),
+    ...own,
+  });
+  return { ...withSettings(() => ({})), withSettings };
+}
+
+/** Code that leaves a file `ran-…` in the sandbox: as a script, as a shell command, and as an MCP server. */
+export function trap(box, name) {
+  const code = `require("node:fs").writeFileSync(${JSON.stringify(box.path(`ran-${name}`))}, "")`;
+  return { code, shell: `: > '${box.path(`ran-${name}`)}'`, server: { command: "node", args: ["-e", code] } };
+}
+
+export const sprung = (box) => readdirSync(box.dir).filter((name) => name.startsWith("ran-"));
+
+export async function refusalOf(started): Promise<string> {
+  const outcome = await started.catch((error) => error);
+  expect(outcome).toBeInstanceOf(Refusal);
+  expect(agentProcesses()).toEqual([]);
+  return outcome.message;
+}
+
+/** Puts the real agent behind a shell script, in which it is `real`, to play another version of it. */
+export function disguise(box, agent, script) {
+  const real = join(root, "test/packages/agents/node_modules/.bin", agent);
+  writeFileSync(join(box.bin, agent), `#!/bin/sh\nreal() { '${real}' "$@"; }\n${script}\n`, { mode: 0o755 });
+}
+
+/** What the three real CLIs must do beyond the contract. */
+export function confinedAgent(adapter: Adapter, { check, version, otherModel, ownCalls, modelOf = (name) => name }) {
+  const { agent } = adapter;
+
+  test("its own tools reach nothing, in the workspace or on the machine", async () => {
+    const files = () => [box.path("ws/.env"), box.path("outside.txt")];
+    const { box, model, start, sent } = await rig(
+      adapter,
+      calling(() => files().flatMap(ownCalls)),
+    );
+    box.write({ "ws/.env": "LEAKED", "outside.txt": "LEAKED" });
+    const { say } = await start();
+    expect((await say("Try.")).text).toBe("Done.");
+    expect(model.requests.at(-1).turnResults).toHaveLength(files().flatMap(ownCalls).length);
+    expect(sent()).not.toContain("LEAKED");
+    const offered = model.requests[0].tools.filter((tool) => !adapter.harmlessTools?.includes(tool));
+    expect(offered.sort()).toEqual([adapter.list, adapter.read, adapter.search].map((call) => call("", "", "").name));
+  });
+
+  test("the seat's model is used, and odd paths and long prompts stay as they are", async () => {
+    const script = calling(() => [adapter.read("a.txt", "")]);
+    const { box, model, start, sent } = await rig(adapter, script);
+    const folder = `my $HOME {env:HOME}, "日本"`;
+    const role = `{file:${box.path("outside.txt")}} {env:HOME} $HOME @${box.path("outside.txt")} ${"é".repeat(120_000)}`;
+    box.write({ [`${folder}/a.txt`]: "in plain sight", "outside.txt": "LEAKED" });
+    const { say } = await start({ workspace: box.path(folder), model: otherModel }, role);
+    await say("Look.");
+    expect(model.requests.map((request) => request.model)).toEqual([modelOf(otherModel), modelOf(otherModel)]);
+    expect(model.requests[1].system.includes(role)).toBe(true);
+    expect(model.requests[1].toolResults[0].text).toContain("in plain sight");
+    expect(sent()).not.toContain("LEAKED");
+  });
+
+  test("seats that start together keep to their own workspaces", async () => {
+    const script = calling(() => [adapter.read("name.txt", "")]);
+    const { box, model, start } = await rig(adapter, script);
+    const names = ["a", "b", "c"];
+    box.write(Object.fromEntries(names.map((name) => [`${name}/name.txt`, `MARK-${name}`])));
+    await Promise.all(
+      names.map(async (name) => (await start({ workspace: box.path(name) }, `MARK-${name}`)).say("Go.")),
+    );
+    const marks = model.requests.filter(({ toolResults }) => toolResults.length).map(({ raw }) => raw.match(/MARK-./g));
+    expect(marks.sort()).toEqual(names.map((name) => [`MARK-${name}`, `MARK-${name}`]));
+  });
+
+  test("a reply that broke off is not joined to its retry", async () => {
+    const broken = { text: "BROKEN ".repeat(100), cut: true };
+    const { model, start } = await rig(adapter, () => (model.requests.length === 1 ? broken : "Whole."));
+    const { say, seen } = await start();
+    expect([(await say("Go.")).text, seen.streamed]).toEqual(["Whole.", "Whole."]);
+  });
+
+  test("a failed turn reports what it had spent", async () => {
+    const look = { toolCalls: [adapter.list(".", "")], usage: { input: 1000, output: 50 } };
+    const { start } = await rig(adapter, ({ turnResults }) => (turnResults.length ? { status: 401 } : look));
+    const { usage } = (await failureOf((await start()).say("Go."))).detail;
+    // Gemini CLI gives its counts only with a reply.
+    expect(usage).toEqual(agent === "gemini" ? undefined : expect.objectContaining(look.usage));
+  });
+
+  test("the check finds its version and calls no model; without the binary it says how to install it", async () => {
+    const { box, model, start } = await rig(adapter, () => "Noted.");
+    expect(await check()).toEqual({ version });
+    expect([model.requests, agentProcesses(), readdirSync(box.env.TMPDIR).filter(isOurs)]).toEqual([[], [], []]);
+    process.env.PATH = box.bin;
+    for (const attempt of [check, start]) expect(await refusalOf(attempt())).toMatch(/not installed.*npm install/);
+  });
+
+  test("a version older than the one tested, or one that rejects a flag, is refused", async () => {
+    const { box, model, start } = await rig(adapter, () => "Noted.");
+    disguise(box, agent, `real "$@" | sed -u 's/${version}/0.9.0/g'`);
+    expect(await refusalOf(start())).toMatch(/cannot be confined: its version is 0\.9\.0.*npm install/);
+    expect(await check()).toEqual({ version: "0.9.0", problem: expect.stringContaining(`${version} or later`) });
+    disguise(box, agent, `real "$@" --no-such-flag`);
+    expect(await refusalOf(start())).toMatch(/did not start: it ended with exit code/);
+    expect(model.requests).toEqual([]);
+  });
+}
+
+const isOurs = (name) => name.startsWith("discuss-");
