@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
 import { checkCodex, codex } from "../../src/stand-ins/codex/driver.ts";
+import { pointAt } from "../support/agents.mjs";
 import { confinedAdapter, confinedAgent, disguise, refusalOf, sprung, trap } from "./confined.ts";
 import { driverContract } from "./contract.ts";
 import { calling, failureOf, rig } from "./rig.ts";
@@ -12,7 +12,7 @@ const adapter = confinedAdapter("codex", {
   driver: codex,
   write: (path, text, workspace) => patch(`*** Add File: ${resolve(workspace, path)}\n+${text}`),
   // `exec` runs JavaScript in an isolate with no files and no network.
-  harmlessTools: ["exec", "wait", "request_user_input_async", "send_message_to_user_async"],
+  harmlessTools: ["exec", "wait", "send_message_to_user_async"],
   overflow: { status: 400, text: "Your input exceeds the context window of this model." },
 });
 
@@ -70,14 +70,17 @@ test("with no key for its provider, it is refused", async () => {
   expect(await refusalOf(start())).toContain("needs SCRIPTED_KEY");
 });
 
-test("a provider that needs a login is refused without one", async () => {
+test("OpenAI's own provider is refused without a login, and takes a saved one", async () => {
   const { box, model, start } = await rig(adapter, () => "Noted.");
-  const path = "home/.codex/config.toml";
-  const config = readFileSync(box.path(path), "utf8");
-  box.write({ [path]: config.replace(/env_key = .*/, "requires_openai_auth = true") });
+  pointAt(box, "codex", model.url, { model_provider: "openai", openai_base_url: `${model.url}/v1` });
+  // Whatever else it tries to reach stays on loopback.
+  Object.assign(process.env, { HTTPS_PROXY: model.url, NO_PROXY: "127.0.0.1" });
   expect(await refusalOf(start())).toBe("Codex is not logged in. Run `codex login`.");
   expect(await checkCodex()).toEqual({ version: "0.177.4", problem: expect.stringContaining("codex login") });
-  expect(model.requests).toEqual([]);
+
+  box.write({ "home/.codex/auth.json": JSON.stringify({ auth_mode: "apikey", OPENAI_API_KEY: "saved" }) });
+  await (await start()).say("Go.");
+  expect(model.requests.map(({ headers }) => headers.authorization)).toEqual(["Bearer saved"]);
 });
 
 test("a reply that reaches the output limit is not asked for again and again", async () => {

@@ -83,6 +83,16 @@ export function confinedAgent(adapter: Adapter, { check, version, otherModel, ow
     expect(sent()).not.toContain("LEAKED");
   });
 
+  test("the user's deny rules hold, wherever their settings are kept", async () => {
+    const script = calling(() => [adapter.read("private.txt", "")]);
+    const { box, start, sent } = await rig(adapter, script);
+    box.write({ "ws/private.txt": "LEAKED", "moved/settings.json": '{"permissions":{"deny":["Read(private.txt)"]}}' });
+    process.env.CLAUDE_CONFIG_DIR = box.path("moved");
+    await (await start()).say("Go.");
+    expect(sent()).toContain("Nothing readable");
+    expect(sent()).not.toContain("LEAKED");
+  });
+
   test("seats that start together keep to their own workspaces", async () => {
     const script = calling(() => [adapter.read("name.txt", "")]);
     const { box, model, start } = await rig(adapter, script);
@@ -95,11 +105,25 @@ export function confinedAgent(adapter: Adapter, { check, version, otherModel, ow
     expect(marks.sort()).toEqual(names.map((name) => [`MARK-${name}`, `MARK-${name}`]));
   });
 
-  test("a reply that broke off is not joined to its retry", async () => {
+  test("a reply that broke off is no part of the answer", async () => {
     const broken = { text: "BROKEN ".repeat(100), cut: true };
     const { model, start } = await rig(adapter, () => (model.requests.length === 1 ? broken : "Whole."));
     const { say, seen } = await start();
-    expect([(await say("Go.")).text, seen.streamed]).toEqual(["Whole.", "Whole."]);
+    // Gemini CLI does not try again.
+    if (agent === "gemini") await failureOf(say("Go."));
+    else expect([(await say("Go.")).text, seen.streamed]).toEqual(["Whole.", "Whole."]);
+  });
+
+  test("once cancelled, it does not go on with its turn", async () => {
+    const control = new AbortController();
+    const { model, start } = await rig(adapter, () => {
+      if (model.requests.length === 3) control.abort();
+      return { toolCalls: [adapter.read(`${model.requests.length}.txt`, "")], delay: control.signal.aborted ? 200 : 0 };
+    });
+    const { standIn, say } = await start();
+    await failureOf(say("Go.", control.signal));
+    await standIn.close();
+    expect(model.requests.length).toBeLessThanOrEqual(4);
   });
 
   test("a failed turn reports what it had spent", async () => {

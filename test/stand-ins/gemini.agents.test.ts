@@ -104,3 +104,12 @@ test("signed out of its Google account, it is refused and waits for nobody", asy
   process.env.HTTPS_PROXY = model.url;
   expect(await refusalOf(start())).toMatch(/not logged in.*sign in/);
 });
+
+test("with no model named, it answers on the one that it picks", async () => {
+  const choice = JSON.stringify({ complexity_reasoning: "Short.", complexity_score: 10 });
+  const { start } = await rig(
+    adapter.withSettings(() => ({ model: undefined })),
+    ({ stream }) => (stream ? "Noted." : choice),
+  );
+  expect((await (await start()).say("Go.")).text).toBe("Noted.");
+});

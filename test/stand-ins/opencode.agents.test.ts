@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { acp, checkAcp } from "../../src/stand-ins/acp/driver.ts";
@@ -97,4 +97,16 @@ test("a rate limit with a long wait fails the turn at once", async () => {
   const limited = { status: 429, text: "Quota used up", headers: { "retry-after": "3600" } };
   const { start } = await rig(adapter, () => limited);
   expect((await failureOf((await start()).say("Go."))).message).toContain("Quota used up");
+});
+
+test("the key that `opencode auth login` saved is used, and nothing is installed", async () => {
+  const { box, model, start } = await rig(adapter, () => "Noted.");
+  const path = "home/.config/opencode/opencode.jsonc";
+  box.write({
+    [path]: readFileSync(box.path(path), "utf8").replace('"apiKey"', '"unused"'),
+    "home/.local/share/opencode/auth.json": JSON.stringify({ scripted: { type: "api", key: "saved" } }),
+  });
+  await (await start()).say("Go.");
+  expect(model.requests[0].headers.authorization).toBe("Bearer saved");
+  expect(readFileSync(box.path("home/.local/share/opencode/log/opencode.log"), "utf8")).not.toContain("install");
 });

@@ -5,7 +5,8 @@ import { type AddressInfo, createServer } from "node:net";
 import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
 import type { Usage } from "../../log/entry.ts";
-import { type Progress, sumOf } from "../confined/progress.ts";
+import { total } from "../api/models.ts";
+import type { Progress } from "../confined/progress.ts";
 
 const RETRIES = 2;
 const LONGEST_WAIT_MS = 30_000;
@@ -52,7 +53,8 @@ const usageOf = ({ tokens: { input, output, reasoning, cache }, cost }: Message)
   input: input + cache.read + cache.write,
   output: output + reasoning,
   cached: cache.read,
-  cost,
+  // It gives 0 for a model whose prices it does not know.
+  cost: cost || undefined,
 });
 
 /** Over ACP, OpenCode counts only a turn's last request, and tells of no retry and no cut reply. Its server does. */
@@ -60,7 +62,7 @@ export async function follow(server: Server, sessionId: string, progress: Progre
   const requests = new Map<string, Message>();
   function note(message: Message): void {
     requests.set(message.id, message);
-    progress.usage = sumOf([...requests.values()].map(usageOf).filter(({ input }) => input > 0));
+    progress.usage = total([...requests.values()].map(usageOf).filter(({ input }) => input > 0));
     progress.request(requests.size);
   }
 

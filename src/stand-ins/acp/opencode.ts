@@ -76,6 +76,10 @@ export const opencode: Profile = {
         if (optionOf(session, "mode")?.current !== AGENT || paths.home !== scratch || paths.config !== cwd) {
           throw cannotConfine(opencode, "it did not take the settings that it was given");
         }
+        const tools = (await server.get<Record<string, { status: string; error?: string }>>("/mcp"))[SERVER];
+        if (brief.server && tools?.status !== "connected") {
+          throw new Error(`it could not reach the workspace's tools (${tools?.error ?? "no reason given"})`);
+        }
         // Left to itself it falls back on a free hosted model, which would be sent the code with no login.
         const { current = "", values = [] } = optionOf(session, "model") ?? {};
         if (model && !(current === model && values.includes(model))) throw unavailable(model);

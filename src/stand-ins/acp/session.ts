@@ -51,7 +51,8 @@ export async function openSession({ agent, profile, recipe, child }: Started, br
     throw cannotConfine(agent, `it speaks version ${hello.protocolVersion} of ACP, not ${PROTOCOL_VERSION}`);
   }
 
-  const mcpServers = brief.server ? [{ name: SERVER, ...brief.server, env: [] }] : [];
+  const env = Object.entries(brief.server?.env ?? {}).map(([name, value]) => ({ name, value }));
+  const mcpServers = brief.server ? [{ name: SERVER, ...brief.server, env }] : [];
   const session = await peer
     .request<NewSessionResponse>("session/new", { cwd: recipe.cwd, mcpServers })
     .catch((error) => {

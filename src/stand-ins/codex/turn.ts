@@ -1,6 +1,7 @@
 import type { Usage } from "../../log/entry.ts";
 import { describeCall } from "../../workspace/tools.ts";
-import { type Progress, sumOf } from "../confined/progress.ts";
+import { total } from "../api/models.ts";
+import type { Progress } from "../confined/progress.ts";
 import { SERVER } from "../confined/setting.ts";
 import type { Rpc } from "./rpc.ts";
 
@@ -19,27 +20,27 @@ const OWN_TOOLS = ["commandExecution", "fileChange", "imageView", "webSearch", "
 /** Codex's built-in calls for MCP resources, of which the workspace has none. */
 const RESOURCE_TOOL = /^(list|read)_mcp_resource/;
 /** Codex retries these too, though the answer will be the same, and a cut reply is paid for each time. */
-const FINAL = /status 40[13]|Incomplete response/;
+const FINAL = /status 401|Incomplete response/;
 
 export function runTurn(rpc: Rpc, threadId: string, text: string, progress: Progress): Promise<void> {
   const usages = new Map<number, Usage>();
 
   function started({ type, server, tool = "", arguments: input }: Item): void {
     if (OWN_TOOLS.includes(type)) progress.usedOwnTool(type);
-    else if (type === "agentMessage" && progress.text) progress.say("\n\n");
+    else if (type === "agentMessage") progress.paragraph();
     else if (type !== "mcpToolCall" || RESOURCE_TOOL.test(tool)) return;
     else if (server === SERVER) progress.activity(describeCall(tool, input));
     else progress.usedOwnTool(`${server} ${tool}`);
   }
 
-  function counted({ last, total }: { last: Tokens; total: Tokens }): void {
+  function counted({ last, total: running }: { last: Tokens; total: Tokens }): void {
     // By the running total, because Codex repeats a count when only its rate limits have changed.
-    usages.set(total.inputTokens, {
+    usages.set(running.inputTokens, {
       input: last.inputTokens,
       cached: last.cachedInputTokens,
       output: last.outputTokens,
     });
-    progress.usage = sumOf([...usages.values()]);
+    progress.usage = total([...usages.values()]);
     progress.answered(usages.size);
   }
 

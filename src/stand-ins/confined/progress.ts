@@ -31,6 +31,11 @@ export class Progress {
     this.#turn.onText(delta);
   }
 
+  /** A further message begins. */
+  paragraph(): void {
+    if (this.text && !this.#answered) this.say("\n\n");
+  }
+
   activity(activity: string): void {
     this.text = "";
     this.#turn.onActivity(activity);
@@ -53,10 +58,4 @@ export class Progress {
     const used = `The agent used a tool of its own (${oneLine(name, 80)}), so its turn was ended and its reply dropped.`;
     this.end(new TurnFailure(`${used} Turn that tool off, or give the seat another agent.`));
   }
-}
-
-export function sumOf(usages: Usage[]): Usage | undefined {
-  if (usages.length === 0) return undefined;
-  const sum = (key: keyof Usage) => usages.reduce((total, usage) => total + (usage[key] ?? 0), 0);
-  return { input: sum("input"), output: sum("output"), cached: sum("cached"), cost: sum("cost") || undefined };
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { ownCommand } from "../../base/package.ts";
@@ -14,7 +14,7 @@ export interface Brief {
   system: string;
   model?: string;
   /** The workspace's MCP server. A persona has none. */
-  server?: { command: string; args: string[] };
+  server?: { command: string; args: string[]; env: Record<string, string> };
 }
 
 export function briefOf({ seat: { workspace, model }, system }: Role): Brief {
@@ -24,9 +24,12 @@ export function briefOf({ seat: { workspace, model }, system }: Role): Brief {
   const parts = [
     system,
     `Your workspace is not the working folder. Only the ${SERVER} tools reach it, by paths relative to its root.`,
-    guide && `The project's own instructions:\n\n${guide}`,
+    guide && `Your project's own instructions:\n\n${guide}`,
   ];
-  return { system: parts.filter(Boolean).join("\n\n"), model, server: { command, args } };
+  // It names the user's deny rules, and an agent may pass on little of its own environment.
+  const { CLAUDE_CONFIG_DIR } = process.env;
+  const env: Record<string, string> = CLAUDE_CONFIG_DIR ? { CLAUDE_CONFIG_DIR } : {};
+  return { system: parts.filter(Boolean).join("\n\n"), model, server: { command, args, env } };
 }
 
 /**
@@ -45,5 +48,5 @@ export function agentFolder(name: string, files: Record<string, string> = {}): s
     writeFileSync(`${path}.${process.pid}`, text, { mode: 0o600 });
     renameSync(`${path}.${process.pid}`, path);
   }
-  return folder;
+  return realpathSync(folder);
 }
