@@ -32,7 +32,7 @@ export async function project(script = (seat) => `This is ${seat}.`, { config, p
   const model = await startModel((request) => script(seatOf(request), request));
   const box = sandbox({
     packages,
-    env: { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: "dummy", BROWSER: "none" },
+    env: { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: "dummy" },
   });
   box.write({
     "shop/ui/form.ts": "export const fields = ['name', 'street'];\n",

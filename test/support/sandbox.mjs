@@ -33,6 +33,7 @@ export function sandbox({ packages = [], env = {}, under = tmpdir() } = {}) {
       TMPDIR: tmp,
       PATH: [bin, ...agents].join(delimiter),
       LANG: "C.UTF-8",
+      BROWSER: "none",
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       ...env,
     },
