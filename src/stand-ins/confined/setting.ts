@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFil
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { ownCommand } from "../../base/package.ts";
-import { readInstructions } from "../../workspace/instructions.ts";
+import { withInstructions } from "../../workspace/instructions.ts";
 import type { Role } from "../stand-in.ts";
 
 /** The MCP server through which a confined agent sees its workspace. Agents build their tool names from it. */
@@ -20,16 +20,11 @@ export interface Brief {
 export function briefOf({ seat: { workspace, model }, system }: Role): Brief {
   if (!workspace) return { system, model };
   const [command, ...args] = ownCommand("workspace", workspace);
-  const guide = readInstructions(workspace);
-  const parts = [
-    system,
-    `Your workspace is not the working folder. Only the ${SERVER} tools reach it, by paths relative to its root.`,
-    guide && `Your project's own instructions:\n\n${guide}`,
-  ];
+  const note = `Your workspace is not the working folder. Only the ${SERVER} tools reach it, by relative paths.`;
   // It names the user's deny rules, and an agent may pass on little of its own environment.
   const { CLAUDE_CONFIG_DIR } = process.env;
   const env: Record<string, string> = CLAUDE_CONFIG_DIR ? { CLAUDE_CONFIG_DIR } : {};
-  return { system: parts.filter(Boolean).join("\n\n"), model, server: { command, args, env } };
+  return { system: withInstructions(`${system}\n\n${note}`, workspace), model, server: { command, args, env } };
 }
 
 /**
