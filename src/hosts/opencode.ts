@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { readText } from "./files.ts";
+import { readBytes } from "./files.ts";
 import { facilitator, type Host, template } from "./host.ts";
 import { jsonc } from "./settings/jsonc.ts";
 
@@ -9,8 +9,8 @@ const configFile = (...parts: string[]) =>
 
 /** OpenCode merges these. Ours is the one that has our entry already, else the one that the user keeps. */
 function settingsPath(): string {
-  const kept = ["opencode.jsonc", "opencode.json"].map((name) => configFile(name)).filter((path) => readText(path));
-  return kept.find((path) => readText(path)?.includes("discuss.mjs")) ?? kept[0] ?? configFile("opencode.jsonc");
+  const kept = ["opencode.jsonc", "opencode.json"].map((name) => configFile(name)).filter((path) => readBytes(path));
+  return kept.find((path) => readBytes(path)?.includes("discuss.mjs")) ?? kept[0] ?? configFile("opencode.jsonc");
 }
 
 export const opencode: Host = {
