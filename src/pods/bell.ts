@@ -1,0 +1,71 @@
+import { EventEmitter, once, setMaxListeners } from "node:events";
+import type { Account } from "./account.ts";
+import { within } from "./http.ts";
+
+/** With notifications, a look now and then catches any that was lost. */
+const NOTIFIED_MS = 15_000;
+const SLOWEST_MS = 5000;
+
+/** Says when an inbox is worth another look: at the server's notification, or else by polling. */
+export class Bell {
+  readonly #account: Account;
+  readonly #events = new EventEmitter().setMaxListeners(0);
+  readonly #closed = new AbortController();
+  #notified = false;
+  #connectAt = 0;
+  #rung = false;
+  #activeAt = Date.now();
+
+  constructor(account: Account) {
+    this.#account = account;
+    setMaxListeners(0, this.#closed.signal);
+  }
+
+  /** Aborts at the close. */
+  get signal(): AbortSignal {
+    return this.#closed.signal;
+  }
+
+  ring(): void {
+    this.#rung = true;
+    this.#events.emit("ring");
+  }
+
+  /** A look begins, and will see whatever has rung so far. */
+  reset(): void {
+    this.#rung = false;
+  }
+
+  /** Polling is quick while a conversation goes on, and slows to every five seconds. */
+  quicken(): void {
+    this.#activeAt = Date.now();
+  }
+
+  async wait(signal: AbortSignal, mostMs = NOTIFIED_MS): Promise<void> {
+    const pollMs = Math.min(SLOWEST_MS, 200 + (Date.now() - this.#activeAt) / 10);
+    const ms = this.#notified ? mostMs : Math.min(mostMs, pollMs);
+    if (!this.#rung) await within(ms, signal, (due) => once(this.#events, "ring", { signal: due })).catch(() => {});
+    signal.throwIfAborted();
+  }
+
+  /** Follows a StreamingHTTPChannel2023. What it says is never read: any byte means "look again". */
+  async listen(channel: string): Promise<void> {
+    if (Date.now() < this.#connectAt) return;
+    this.#connectAt = Number.POSITIVE_INFINITY;
+    try {
+      const { ok, body } = await this.#account.stream(channel, this.signal);
+      for await (const _ of (body ?? []) as AsyncIterable<Uint8Array>) {
+        if (!ok) break;
+        this.#notified = true;
+        this.ring();
+      }
+    } catch {}
+    if (this.#notified) this.ring();
+    this.#notified = false;
+    this.#connectAt = Date.now() + SLOWEST_MS;
+  }
+
+  close(): void {
+    this.#closed.abort();
+  }
+}
