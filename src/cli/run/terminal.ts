@@ -66,10 +66,8 @@ export class Terminal {
 
   /** Adds lines above the live ones. They must be printable already. */
   print(text: string): void {
-    const rows = this.#erase();
-    // Readline redraws from as many rows up as it last drew.
-    this.#out.write(`${text}\n${"\n".repeat(rows)}`);
-    this.#draw();
+    if (this.isLive && this.#input) this.#draw(`${text}\n`);
+    else this.#out.write(`${text}\n`);
   }
 
   show(live: string[]): void {
@@ -92,30 +90,32 @@ export class Terminal {
     if (input?.line) this.print(this.paint("dim", `Not sent: ${printable(input.line)}`));
   }
 
-  #erase(): number {
-    if (!this.isLive || !this.#input) return 0;
-    const { rows } = this.#input.getCursorPos();
+  #erase(): void {
+    if (!this.isLive || !this.#input) return;
     this.#out.write("\r");
-    moveCursor(this.#out, 0, -rows);
+    moveCursor(this.#out, 0, -this.#input.getCursorPos().rows);
     clearScreenDown(this.#out);
-    return rows;
   }
 
-  #draw(): void {
-    if (!this.isLive) return;
+  #draw(above = ""): void {
+    if (!this.isLive || !this.#input) return;
     const dialog = this.#dialogs.at(-1);
     const prompt = dialog ? this.paint(["bold", "yellow"], dialog.prompt) : this.#onRemark ? "› " : "";
-    this.#input?.setPrompt([...this.#live, prompt].join("\n"));
-    this.#input?.prompt(true);
+    // One write, so that nothing flickers.
+    this.#out.cork();
+    this.#erase();
+    this.#out.write(above);
+    // Readline would first go up by the rows that it last drew, which are already erased.
+    Object.assign(this.#input, { prevRows: 0 }).setPrompt([...this.#live, prompt].join("\n"));
+    this.#input.prompt(true);
+    this.#out.uncork();
   }
 
   #read(typed: string): void {
     if (this.isLive && this.#input) {
       // Enter has left the live lines and the typed one behind. What was said comes back as an entry.
-      const prompt = this.#input.getPrompt();
-      this.#input.setPrompt(prompt + typed);
+      this.#input.setPrompt(this.#input.getPrompt() + typed);
       moveCursor(this.#out, 0, -1);
-      this.#erase();
       this.#draw();
     }
     const line = typed.trim();
@@ -124,11 +124,11 @@ export class Terminal {
       if (this.#onRemark) this.#onRemark(line).catch((error) => unsent(messageOf(error)));
       else unsent("the meeting has not begun");
     }
-    if (this.isLive) this.#draw();
-    else this.#promptPlainly();
+    this.#prompt();
   }
 
-  #promptPlainly(): void {
+  #prompt(): void {
+    if (this.isLive) return this.#draw();
     this.#input?.setPrompt(this.#dialogs.at(-1)?.prompt ?? "");
     this.#input?.prompt();
   }
@@ -147,8 +147,7 @@ export class Terminal {
       const dialog: Dialog = { prompt, end, take: (line) => read(line) !== undefined && end(read(line)) };
       signal.addEventListener("abort", withdraw);
       this.#dialogs.push(dialog);
-      if (this.isLive) this.#draw();
-      else this.#promptPlainly();
+      this.#prompt();
     });
   }
 
