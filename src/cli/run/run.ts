@@ -12,11 +12,18 @@ import { castOf, type Options, roundsOf } from "./options.ts";
 import { exitCodes, lastWords, type Result, resultOf } from "./outcome.ts";
 import { Terminal } from "./terminal.ts";
 
+const ECHO_MS = 1000;
+
 /** `discuss run` */
 export async function run(options: Options): Promise<void> {
   const interruption = new AbortController();
-  // The second time, nothing is waited for. The watchdog ends the agents.
-  const interrupt = () => (interruption.signal.aborted ? process.exit(exitCodes.interrupted) : interruption.abort());
+  let first: number | undefined;
+  const interrupt = () => {
+    first ??= Date.now();
+    // A second Ctrl-C waits for nothing, and the watchdog ends the agents. Under npx, one arrives twice.
+    if (Date.now() - first > ECHO_MS) process.exit(exitCodes.interrupted);
+    interruption.abort();
+  };
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, interrupt);
   const terminal = new Terminal(options.json ? process.stderr : process.stdout, interrupt);
   const finish = (result: Pick<Result, "status" | "exitCode" | "error">) => {

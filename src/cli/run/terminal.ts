@@ -128,7 +128,8 @@ export class Terminal {
   }
 
   #prompt(): void {
-    if (this.isLive) return this.#draw();
+    this.#draw();
+    if (this.isLive) return;
     this.#input?.setPrompt(this.#dialogs.at(-1)?.prompt ?? "");
     this.#input?.prompt();
   }
