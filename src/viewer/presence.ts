@@ -1,5 +1,7 @@
 // A connected page shows as the person's own live turn, so that any process can tell that they are watching.
+import { dirname } from "node:path";
 import { YOU } from "../log/entry.ts";
+import { meetingsFolder } from "../log/folder.ts";
 import { publishLive, readLive } from "../log/live.ts";
 
 const STALE_MS = 4000;
@@ -10,7 +12,8 @@ export function presenceAt(log: string): { beat(): void; end(): void } {
   const { changed, end } = publishLive(log, YOU, live);
   const beat = () => {
     live.activity = String(Date.now());
-    changed();
+    // A log that was copied elsewhere gets no folder of ours beside it.
+    if (dirname(log).endsWith(meetingsFolder(""))) changed();
   };
   return { beat, end };
 }

@@ -19,7 +19,7 @@ export interface Viewing {
   shelf: Shelf;
   /** The log that the page asked for. Without one it shows the shelf's named log, or follows the project's latest. */
   name?: string;
-  /** Closes the person's typing and restores what was saved over. This keeps the process alive. */
+  /** In an open meeting, closes the person's typing and restores what was saved over. This keeps the process alive. */
   mends: boolean;
   send(update: Update): void;
 }
@@ -33,6 +33,8 @@ export class Screen {
   #links: Html[] = [];
   #path?: string;
   #problem?: string;
+  #mending = false;
+  #openedSize = 0;
   #presence?: ReturnType<typeof presenceAt>;
 
   constructor(viewing: Viewing) {
@@ -82,18 +84,24 @@ export class Screen {
     if (path !== this.#path) await this.#leave();
     this.#path = path;
     if (!path) return;
-    if (!this.meeting) {
+    // A log that this page does not mend is shown as it stands, without the entries that were cut from its end.
+    const { log } = this.meeting ?? {};
+    const wasCut = !this.#mending && log?.mendIn !== undefined && log.size !== this.#openedSize;
+    if (!this.meeting || wasCut) {
       this.meeting = await Meeting.open(path);
-      this.#presence = presenceAt(path);
-      if (mends) this.meeting.watch();
+      this.#openedSize = this.meeting.log.size;
     }
-    if (!this.meeting.minutes.summary) this.#presence?.beat();
+    if (this.meeting.minutes.summary) return;
+    this.#presence ??= presenceAt(path);
+    this.#presence.beat();
+    this.#mending = mends;
+    if (this.#mending) this.meeting.watch();
   }
 
   async #leave(): Promise<void> {
     const { meeting } = this;
-    this.meeting = undefined;
     this.#presence?.end();
+    [this.meeting, this.#presence, this.#mending] = [undefined, undefined, false];
     await meeting?.unwatch();
   }
 }

@@ -56,7 +56,7 @@ Action 2: Answer those orders with 400, behind a flag.`,
       ["src/server.ts"],
       `Gift cards can go without one. And the check is right: we log nothing yet, so action 1 comes first.
 
-Action 2: After a week of clean logs, require it with 400. Exempt gift cards.${QUIET}`,
+Action 2: Require it, behind a flag, for all but gift cards.${QUIET}`,
     ),
   ],
   Subscriptions: [
@@ -71,14 +71,26 @@ Action 1: Cancel only on ´unknown_sku´, never on any other 422.`,
     ),
     turn(
       ["migrations/002_ship_country.sql"],
-      `There is a ´ship_country´ column, but nothing fills it. The shipping label has the country, so we can backfill. @You, subscribers abroad would then pay their own country's tax: 19% in Germany, not 7%.
+      `There is a ´ship_country´ column, but nothing fills it. The shipping label has the country, so we can backfill. Subscribers abroad would then pay their own country's tax: 19% in Germany, not 7%.
 
 Evidence: migrations/002_ship_country.sql:1 ´ADD COLUMN ship_country´
 Action 2: Backfill ´ship_country´ from the shipping label.
 Action 3: Send ´countryCode´ with every renewal.`,
     ),
-    turn([], "Understood.\n\nAction 3: Email subscribers abroad, then send `countryCode`."),
-    turn([], `A 400 leaves the renewal for the next night, so nothing is lost.${QUIET}`),
+    turn(
+      ["subscriptions/payments.py"],
+      `A 400 is safe for us. But we charge whatever tax comes back, with no notice. @You, should we tell them first?
+
+Evidence: subscriptions/renew.py:15 ´subscription.price_cents + verdict["taxCents"]´`,
+    ),
+    turn(
+      ["subscriptions/renew.py"],
+      `Then the email goes first. If a row slips through with no country, the 400 from @Rules engine leaves that renewal for the next night, and cancels nothing.
+
+Evidence: subscriptions/rules_client.py:21 ´response.raise_for_status()´
+Evidence: subscriptions/renew.py:24 ´is left for tomorrow´
+Action 3: Email subscribers abroad, then send ´countryCode´.${QUIET}`,
+    ),
   ],
 };
 
@@ -111,12 +123,12 @@ export async function holdShopMeeting(at) {
     });
     held = undefined;
     await speak(["all"], "A 422 means two different things here, and so may `UK`. What is the smallest safe order?");
+    await speak(["all"], "Does a 400 for a missing country work for you? And what about gift cards?");
     await speak(["You"], "With a real country, subscribers abroad pay more tax. Tell them first, or switch at once?");
     await at("question", shop);
-    await speak(["Rules engine", "Subscriptions"], "Mend your actions to fit that answer, and the gift cards.");
-    await speak(["Checkout", "Subscriptions"], "Does a 400 for a missing country work for you?");
+    await speak(["Subscriptions"], "Mend your actions to fit that answer.");
     await at("pause", shop);
-    await speak(["Checkout", "Subscriptions"], "Does a 400 for a missing country work for you?");
+    await speak(["Subscriptions"], "Mend your actions to fit that answer.");
     await host.summarize({
       decision: `Yes, but last: requiring it today would cancel every subscription that falls due.
 

@@ -22,20 +22,20 @@ function byEntry<T extends { n: number }>(items: T[]): Map<number, T[]> {
 export function entryDrawer(cast: Cast, minutes: Minutes): (entry: Entry) => string {
   const evidence = byEntry(minutes.evidence);
   const actions = byEntry(actionsOf(minutes));
-  const draw = (entry: Entry, standing: string[]): Html => {
+  const draw = (entry: Entry): Html => {
     const { from, n, text } = entry;
     if (from === FACILITATOR) return drawAsk(cast, entry);
     if (from === DISCUSS) return drawNote(cast, entry);
-    if (cast.seats.includes(from)) return drawReply(cast, entry, evidence.get(n) ?? [], standing);
+    if (cast.seats.includes(from)) return drawReply(cast, entry, evidence.get(n) ?? [], actions.get(n) ?? []);
     return message(cast, { kind: from === YOU ? "person" : "reply", from, entry, body: cast.prose(text) });
   };
   return (entry) => {
     if (entry.from === SUMMARY) return drawSummary(cast, entry, minutes).markup;
-    const ids = actions.get(entry.n)?.map(({ id }) => id) ?? [];
+    const standing = (actions.get(entry.n) ?? []).map(({ id }) => id).join();
     const known = drawn.get(entry);
-    if (known?.standing === ids.join()) return known.markup;
-    const { markup } = draw(entry, ids);
-    drawn.set(entry, { standing: ids.join(), markup });
+    if (known?.standing === standing) return known.markup;
+    const { markup } = draw(entry);
+    drawn.set(entry, { standing, markup });
     return markup;
   };
 }

@@ -28,9 +28,10 @@ export function drawPrompts(meeting: Meeting): Html[] {
   const { minutes } = meeting;
   const approval = approvalOf(meeting);
   const unanswered = openPause(minutes) !== undefined;
+  // The question is worded for a dialog. Here the log is on the page, and its path is left out.
   const paragraph = (text: string) => {
     const [, asks = text, rest = ""] = /^(Allow [^?]*\?|.*)\s*([\s\S]*)/.exec(text) ?? [];
-    return html`<p><b>${asks}</b> <span>${rest}</span></p>`;
+    return html`<p><b>${asks}</b> <span>${rest.replace(/\nLog: .*/, "")}</span></p>`;
   };
   return [
     approval &&

@@ -2,6 +2,7 @@
 import { count } from "../../base/text.ts";
 import type { Entry } from "../../log/entry.ts";
 import { codeLines } from "../../log/markdown.ts";
+import type { Action } from "../../minutes/actions.ts";
 import { keyOf, placeOf } from "../../minutes/citation.ts";
 import type { Evidence } from "../../minutes/fold.ts";
 import { type ActionLine, type Lines, readLines } from "../../minutes/lines.ts";
@@ -11,8 +12,8 @@ import type { Cast } from "./cast.ts";
 import { type Html, html, icon } from "./html.ts";
 import { message } from "./message.ts";
 
-/** `standing` has the ids of this reply's actions that its speaker has not since replaced or withdrawn. */
-export function drawReply(cast: Cast, entry: Entry, evidence: Evidence[], standing: string[]): Html {
+/** `standing` has this reply's actions that its speaker has not since replaced or withdrawn. */
+export function drawReply(cast: Cast, entry: Entry, evidence: Evidence[], standing: Action[]): Html {
   const lines = readLines(entry.text, entry.from, cast.seats);
   const quiet = !entry.cut && endsQuiet(entry.text);
   const { prose, actions } = liftLines(cast, entry, lines, quiet);
@@ -66,16 +67,21 @@ function drawMark(cast: Cast, item: Evidence): Html {
       : ["unchecked", "alert", "Not checked"];
   const place = placeOf(verdict?.path ? { path: verdict.path, line: verdict.line } : item);
   const how = `${commit ? ` at commit ${commit}` : ""}${byGuest ? ", as checked by the guest" : ""}`;
+  const finding = found
+    ? html`These words are in ${cast.line(describeFinding(item))}${how}.`
+    : verdict
+      ? `These words were not found there${how}.`
+      : "No check is on record for these words. They may have been edited since.";
   return html`<details class="mark ${kind}"><summary>${icon(sign)}<span class="${found ? "unseen" : "verdict"}">${word}</span>
 <bdi>${place}</bdi>${verdict?.unmerged && html` <span class="verdict">not merged</span>`}</summary>
-<pre>${quote}</pre><p>${word}${how}: ${cast.line(describeFinding(item))}</p></details>`;
+<pre>${quote}</pre><p>${finding}</p></details>`;
 }
 
-function drawAction(cast: Cast, seat: string, { number, text }: ActionLine, standing: string[]): Html {
+function drawAction(cast: Cast, seat: string, { number, text }: ActionLine, standing: Action[]): Html {
   const id = `${seat} ${number}`;
   const words = !text
     ? "Withdrawn."
-    : standing.includes(id)
+    : standing.some((action) => action.id === id && action.text === text)
       ? cast.line(text)
       : html`<s>${cast.line(text)}</s> <small>changed later</small>`;
   return html`<li><bdi class="id">${id}</bdi> <span>${words}</span></li>`;

@@ -10,11 +10,13 @@ export function drawSummary(cast: Cast, entry: Entry, minutes: Minutes): Html {
   const { outcome, decision, open, record } = partsOf(entry);
   const section = (title: string, body: Html) => html`<section><h4>${title}</h4>${body}</section>`;
   const reasons = entry.agreed ? "" : outcome.replace(/^\*\*.*?\*\*:? ?/, "");
+  // A decision should begin with the answer in one sentence, which is then set large.
+  const hasLead = /^.{1,200}(?:\n\n|\n[-*] |$)/.test(decision);
   // Once a meeting is reopened, the fold no longer has the actions as they stood then.
   const body =
     minutes.summary === entry
       ? [
-          html`<section class="decision">${reasons && html`<p class="remark">${reasons}</p>`}${cast.prose(decision)}</section>`,
+          html`<section class="${hasLead && "led"}">${reasons && html`<p class="remark">${reasons}</p>`}${cast.prose(decision)}</section>`,
           section("Who does what", drawRollout(cast, stagesOf(minutes))),
           open && section("Open points", cast.prose(open)),
           record && html`<footer>${section("Record", cast.prose(record))}</footer>`,

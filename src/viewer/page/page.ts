@@ -6,6 +6,8 @@ import { follow, showFromTop } from "./scroll.ts";
 
 const entries = element("entries");
 let shown: State | undefined;
+/** The entry that the address names, until it has arrived. */
+let wanted = /entry-\d+/.exec(location.hash)?.[0];
 
 function apply({ region, count, put }: Patch): void {
   const list = element(region);
@@ -30,6 +32,12 @@ function update({ state, patches }: Update): void {
   const summary = [...entries.querySelectorAll(":scope > :nth-last-child(-n + 3) > .summary")].at(-1);
   if (summary && !state.open && (isAnother || shown?.open)) showFromTop(summary);
   shown = state;
+
+  const target = wanted && element(wanted);
+  if (!target) return;
+  wanted = undefined;
+  follow();
+  showFromTop(target);
 }
 
 const events = new EventSource(`events${location.search}`);
