@@ -56,11 +56,10 @@ export class Chat {
     else table.on("activity", (seat, doing) => this.#print(paint("dim", oneLine(`· ${seat} is ${doing}`))));
   }
 
-  close(lines: string[]): void {
+  close(): void {
     this.#catchUp();
     clearInterval(this.#clock);
     this.#terminal.close();
-    this.#print("", ...lines.map(printable));
   }
 
   #print(...lines: string[]): void {

@@ -1,4 +1,5 @@
 import { messageOf, Refusal } from "../../base/refusal.ts";
+import { printable } from "../../base/text.ts";
 import { type Facilitator, startFacilitator } from "../../facilitator/facilitate.ts";
 import { type Person, refuseIfLong, say } from "../../meeting/person.ts";
 import { Room } from "../../meeting/room.ts";
@@ -85,7 +86,10 @@ async function hold(options: Options, terminal: Terminal, signal: AbortSignal): 
 
     terminal.listen((text) => begin().then(() => say(meeting, text)));
     const result = resultOf(meeting, before, await facilitator.run(signal));
-    chat.close(lastWords(meeting, result, options));
+    chat.close();
+    // Ctrl-C also ends the reader of a pipe, so how to go on is said on stderr.
+    const tell = result.summary ? (text: string) => terminal.print(text) : console.error;
+    tell(printable(["", ...lastWords(meeting, result, options)].join("\n")));
     return result;
   } finally {
     terminal.close();
