@@ -52,7 +52,8 @@ test("it shows who is reading what, and the person can cut in", async () => {
   });
   const person = terminal(["Require a country?", "../ui"]);
   await shows(person, "ui is reading form.ts");
-  person.type("Mind the UK.\r");
+  // The last word is pasted before the full stop.
+  person.type("Mind the .\u001b[DUK\r");
   await expect.poll(log).toContain("Mind the UK.");
   release();
   expect((await person.ended).exitCode).toBe(0);

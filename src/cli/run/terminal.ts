@@ -46,6 +46,8 @@ export class Terminal {
         this.print(this.paint("dim", "\nInput has ended, so the meeting goes on without you. Ctrl-C leaves it."));
         for (const { end } of [...this.#dialogs]) end();
       });
+    // Node 20 turns this off during a paste, and then puts the text at the end of the line, wherever the cursor is.
+    Object.defineProperty(this.#input, "isCompletionEnabled", { get: () => true, set() {} });
   }
 
   readonly paint: Paint = (style, text) =>
