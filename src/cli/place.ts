@@ -5,5 +5,5 @@ export const placeHere = (roots: string[]): Place => ({
   cwd: process.cwd(),
   roots,
   sessions: async () => (await import("../stand-ins/claude/sessions.ts")).openSessions(),
-  peers: async () => [],
+  peers: async () => (await import("../pods/peers.ts")).peerNames(),
 });

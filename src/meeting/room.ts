@@ -114,8 +114,13 @@ export class Room extends EventEmitter<{ sitting: [Sitting] }> {
   async close(reason: string): Promise<void> {
     this.stop(reason);
     const leave = async ({ table, meeting }: Sitting) => {
-      await table.clear(reason);
-      if (meeting.log.mendIn !== undefined) await meeting.append(() => []);
+      meeting.log.hurry();
+      // What an editor saved over is only in this process's memory.
+      const restore = async () => {
+        await meeting.read();
+        if (meeting.log.mendIn !== undefined) await meeting.append(() => []);
+      };
+      await Promise.allSettled([restore(), table.clear(reason)]);
       await meeting.unwatch();
     };
     await Promise.allSettled([...this.#sittings].map(leave));

@@ -31,6 +31,7 @@ async function load(agent: string): Promise<Driver> {
 export const anyDriver =
   (hostAgent?: string): Driver =>
   async (role) => {
+    if (role.seat.peer) return (await import("./pod/driver.ts")).pod(role);
     const driver = await load(role.seat.agent ?? defaultAgent(hostAgent));
     return driver(role);
   };
