@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join, parse } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { execa } from "execa";
+import spawn from "cross-spawn";
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
 import { findCommand, searchFolders } from "./command.ts";
@@ -63,9 +63,10 @@ export function startAgent(launch: Launch): AgentProcess {
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Refusal(`The folder ${cwd} is missing. Put it back, or leave that seat out.`);
   }
-  const child = execa(path, args, {
+  const child = spawn(path, args, {
     cwd,
     env: {
+      ...process.env,
       ...launch.env,
       // The agent looks programs up too (its interpreter, git), and does so from inside the workspace.
       PATH: searchFolders(launch.env?.PATH).join(delimiter),
@@ -73,11 +74,16 @@ export function startAgent(launch: Launch): AgentProcess {
       DISCUSS_STAND_IN: "1",
     },
     detached: !windows,
-    cleanup: false,
-    buffer: false,
-    reject: false,
+    windowsHide: true,
+  });
+  let failure: string | undefined;
+  child.on("error", ({ message }) => {
+    failure = message;
   });
   const { pid, stdin, stdout } = child;
+  // Node makes no pipes where it has run out of file descriptors.
+  if (!stdin) throw new Refusal(`\`${launch.command}\` cannot start: too many files are open. Seat fewer projects.`);
+  setImmediate(() => stdout.readableFlowing ?? stdout.resume());
   let stderr = "";
   child.stderr.setEncoding("utf8").on("data", (chunk) => {
     stderr = (stderr + chunk).slice(-STDERR_KEPT);
@@ -95,11 +101,13 @@ export function startAgent(launch: Launch): AgentProcess {
     setTimeout(() => [stdout, child.stderr].map((stream) => stream.destroy()), GRACE_MS).unref();
   });
 
-  const ended = child.then((result): Ending => {
-    const { exitCode: code, signal } = result;
-    const how = signal ? `signal ${signal}` : code === undefined ? result.originalMessage : `exit code ${code}`;
-    return { code, stderr, cause: [how, oneLine(stderr.slice(-300), 300)].filter(Boolean).join(": ") };
-  });
+  const ended = new Promise<Ending>((resolve) =>
+    child.once("close", (exitCode, signal) => {
+      const code = failure ? undefined : (exitCode ?? undefined);
+      const how = failure ?? (signal ? `signal ${signal}` : `exit code ${code}`);
+      resolve({ code, stderr, cause: [how, oneLine(stderr.slice(-300), 300)].filter(Boolean).join(": ") });
+    }),
+  );
   async function stop(): Promise<void> {
     signal("SIGTERM");
     const force = setTimeout(signal, GRACE_MS, "SIGKILL");
@@ -112,7 +120,7 @@ export function startAgent(launch: Launch): AgentProcess {
 function signalGroup(pid: number, signal: NodeJS.Signals): void {
   if (windows) {
     const taskkill = join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
-    execa(taskkill, ["/T", "/F", "/PID", String(pid)], { reject: false });
+    spawn(taskkill, ["/T", "/F", "/PID", String(pid)], { stdio: "ignore", windowsHide: true }).on("error", () => {});
     return;
   }
   try {
