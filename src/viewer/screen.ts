@@ -1,7 +1,9 @@
 import { statSync } from "node:fs";
+import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../base/refusal.ts";
 import { type Glance, glance } from "../log/folder.ts";
+import type { Log } from "../log/log.ts";
 import { Meeting } from "../meeting/meeting.ts";
 import type { Html } from "./draw/html.ts";
 import { drawMeetingLink } from "./draw/panels.ts";
@@ -14,6 +16,8 @@ import { logsOn, pathOn, type Shelf } from "./shelf.ts";
 const LOOK_MS = 80;
 const LIST_MS = 1000;
 const MOST_LISTED = 100;
+
+const extentOf = ({ size, entries }: Log): string => `${size} ${entries.length}`;
 
 export interface Viewing {
   shelf: Shelf;
@@ -29,12 +33,13 @@ export class Screen {
   meeting?: Meeting;
   readonly #viewing: Viewing;
   readonly #painter = new Painter();
-  #glances?: Map<string, Glance>;
+  /** Every log that this page has seen in the folder. */
+  readonly #glances = new Map<string, Glance>();
   #links: Html[] = [];
   #path?: string;
   #problem?: string;
   #mending = false;
-  #openedSize = 0;
+  #openedAs = "";
   #presence?: ReturnType<typeof presenceAt>;
 
   constructor(viewing: Viewing) {
@@ -63,38 +68,50 @@ export class Screen {
   }
 
   #paint(): void {
-    const update = this.#painter.paint(this.meeting, this.#links, this.#problem);
+    let update: Update | undefined;
+    try {
+      update = this.#painter.paint(this.meeting, this.#links, this.#problem);
+    } catch (error) {
+      update = this.#painter.paint(undefined, this.#links, messageOf(error));
+    }
     if (update) this.#viewing.send(update);
   }
 
   async #choose(): Promise<void> {
-    const { shelf, name, mends } = this.#viewing;
-    const known = this.#glances;
+    const { shelf, name } = this.#viewing;
     const logs = logsOn(shelf, MOST_LISTED);
-    const glances = logs.map((log) => {
-      const last = known?.get(log);
-      return last && last.changedAt === statSync(log, { throwIfNoEntry: false })?.mtimeMs ? last : glance(log);
-    });
-    this.#glances = new Map(glances.map((each) => [each.path, each]));
     // Only a new meeting draws the page away, or two that run side by side would pull it back and forth.
-    const latest = logs.slice(0, 10).find((log) => !known?.has(log));
-    const path = name ? (this.#path ?? pathOn(shelf, name)) : (shelf.named ?? latest ?? this.#path);
-    this.#links = glances.map((each) => drawMeetingLink(each, each.path === path));
+    const latest = logs.slice(0, 10).find((log) => !this.#glances.has(log));
+    const wanted = name ?? basename(shelf.named ?? latest ?? this.#path ?? "");
+    this.#links = logs.map((log) => drawMeetingLink(this.#glance(log), basename(log) === wanted));
+    if (!wanted) return;
 
-    if (path !== this.#path) await this.#leave();
-    this.#path = path;
-    if (!path) return;
+    if (!this.#path || basename(this.#path) !== wanted) {
+      await this.#leave();
+      this.#path = pathOn(shelf, wanted);
+    }
+    await this.#attend(this.#path);
+  }
+
+  #glance(log: string): Glance {
+    const last = this.#glances.get(log);
+    const now = last && last.changedAt === statSync(log, { throwIfNoEntry: false })?.mtimeMs ? last : glance(log);
+    this.#glances.set(log, now);
+    return now;
+  }
+
+  async #attend(path: string): Promise<void> {
     // A log that this page does not mend is shown as it stands, without the entries that were cut from its end.
     const { log } = this.meeting ?? {};
-    const wasCut = !this.#mending && log?.mendIn !== undefined && log.size !== this.#openedSize;
+    const wasCut = !this.#mending && log?.mendIn !== undefined && extentOf(log) !== this.#openedAs;
     if (!this.meeting || wasCut) {
       this.meeting = await Meeting.open(path);
-      this.#openedSize = this.meeting.log.size;
+      this.#openedAs = extentOf(this.meeting.log);
     }
     if (this.meeting.minutes.summary) return;
     this.#presence ??= presenceAt(path);
     this.#presence.beat();
-    this.#mending = mends;
+    this.#mending = this.#viewing.mends;
     if (this.#mending) this.meeting.watch();
   }
 

@@ -2,42 +2,43 @@ import { count } from "../../base/text.ts";
 import { DISCUSS, type Entry, FACILITATOR, SUMMARY, YOU } from "../../log/entry.ts";
 import { describeNeeds } from "../../meeting/guardrail.ts";
 import { isSigned } from "../../meeting/signature.ts";
-import { actionsOf, type Minutes } from "../../minutes/fold.ts";
+import { actionsOf, type Evidence, type Minutes } from "../../minutes/fold.ts";
 import type { Cast } from "./cast.ts";
 import { type Html, html, icon } from "./html.ts";
 import { message, stamp } from "./message.ts";
-import { drawReply } from "./reply.ts";
+import { drawReply, type Stands } from "./reply.ts";
 import { drawSummary } from "./summary.ts";
 
 /** An edit to the log makes new entries, so what was drawn for one holds until its actions change. */
-const drawn = new WeakMap<Entry, { standing: string; markup: string }>();
-
-function byEntry<T extends { n: number }>(items: T[]): Map<number, T[]> {
-  const groups = new Map<number, T[]>();
-  for (const item of items) groups.get(item.n)?.push(item) ?? groups.set(item.n, [item]);
-  return groups;
-}
+const drawn = new WeakMap<Entry, { markup: string; actions: [id: string, text: string, stood: boolean][] }>();
 
 /** Draws any entry of the meeting, as the minutes now stand. */
 export function entryDrawer(cast: Cast, minutes: Minutes): (entry: Entry) => string {
-  const evidence = byEntry(minutes.evidence);
-  const actions = byEntry(actionsOf(minutes));
-  const draw = (entry: Entry): Html => {
-    const { from, n, text } = entry;
-    if (from === FACILITATOR) return drawAsk(cast, entry);
-    if (from === DISCUSS) return drawNote(cast, entry);
-    if (cast.seats.includes(from)) return drawReply(cast, entry, evidence.get(n) ?? [], actions.get(n) ?? []);
-    return message(cast, { kind: from === YOU ? "person" : "reply", from, entry, body: cast.prose(text) });
-  };
+  const evidence = new Map<number, Evidence[]>();
+  for (const item of minutes.evidence) evidence.get(item.n)?.push(item) ?? evidence.set(item.n, [item]);
+  const wording = new Map(actionsOf(minutes).map(({ id, text }) => [id, text]));
+  const stands: Stands = (id, text) => wording.get(id) === text;
+
   return (entry) => {
     if (entry.from === SUMMARY) return drawSummary(cast, entry, minutes).markup;
-    const standing = (actions.get(entry.n) ?? []).map(({ id }) => id).join();
     const known = drawn.get(entry);
-    if (known?.standing === standing) return known.markup;
-    const { markup } = draw(entry);
-    drawn.set(entry, { standing, markup });
+    if (known?.actions.every(([id, text, stood]) => stands(id, text) === stood)) return known.markup;
+    const actions: [string, string, boolean][] = [];
+    const { markup } = drawSpoken(cast, entry, evidence.get(entry.n) ?? [], (id, text) => {
+      actions.push([id, text, stands(id, text)]);
+      return stands(id, text);
+    });
+    drawn.set(entry, { markup, actions });
     return markup;
   };
+}
+
+function drawSpoken(cast: Cast, entry: Entry, evidence: Evidence[], stands: Stands): Html {
+  const { from, text } = entry;
+  if (from === FACILITATOR) return drawAsk(cast, entry);
+  if (from === DISCUSS) return drawNote(cast, entry);
+  if (cast.seats.includes(from)) return drawReply(cast, entry, evidence, stands);
+  return message(cast, { kind: from === YOU ? "person" : "reply", from, entry, body: cast.prose(text) });
 }
 
 function drawAsk(cast: Cast, entry: Entry): Html {

@@ -2,7 +2,6 @@
 import { count } from "../../base/text.ts";
 import type { Entry } from "../../log/entry.ts";
 import { codeLines } from "../../log/markdown.ts";
-import type { Action } from "../../minutes/actions.ts";
 import { keyOf, placeOf } from "../../minutes/citation.ts";
 import type { Evidence } from "../../minutes/fold.ts";
 import { type ActionLine, type Lines, readLines } from "../../minutes/lines.ts";
@@ -12,8 +11,10 @@ import type { Cast } from "./cast.ts";
 import { type Html, html, icon } from "./html.ts";
 import { message } from "./message.ts";
 
-/** `standing` has this reply's actions that its speaker has not since replaced or withdrawn. */
-export function drawReply(cast: Cast, entry: Entry, evidence: Evidence[], standing: Action[]): Html {
+/** Whether an action is still as it was worded here. */
+export type Stands = (id: string, text: string) => boolean;
+
+export function drawReply(cast: Cast, entry: Entry, evidence: Evidence[], stands: Stands): Html {
   const lines = readLines(entry.text, entry.from, cast.seats);
   const quiet = !entry.cut && endsQuiet(entry.text);
   const { prose, actions } = liftLines(cast, entry, lines, quiet);
@@ -26,7 +27,7 @@ export function drawReply(cast: Cast, entry: Entry, evidence: Evidence[], standi
     evidence.length > 0 && html`<div class="marks">${evidence.map((item) => drawMark(cast, item))}</div>`
   }${
     actions.length > 0 &&
-    html`<ul class="actions">${actions.map((action) => drawAction(cast, entry.from, action, standing))}</ul>`
+    html`<ul class="actions">${actions.map((action) => drawAction(cast, entry.from, action, stands))}</ul>`
   }${remarks.map((remark) => html`<p class="remark">${icon("alert")}${remark}</p>`)}`;
   const aside = quiet ? html`<span class="flag">${icon("check")}happy for now</span>` : undefined;
   return message(cast, { kind: "reply", from: entry.from, entry, aside, body });
@@ -77,11 +78,11 @@ function drawMark(cast: Cast, item: Evidence): Html {
 <pre>${quote}</pre><p>${finding}</p></details>`;
 }
 
-function drawAction(cast: Cast, seat: string, { number, text }: ActionLine, standing: Action[]): Html {
+function drawAction(cast: Cast, seat: string, { number, text }: ActionLine, stands: Stands): Html {
   const id = `${seat} ${number}`;
   const words = !text
     ? "Withdrawn."
-    : standing.some((action) => action.id === id && action.text === text)
+    : stands(id, text)
       ? cast.line(text)
       : html`<s>${cast.line(text)}</s> <small>changed later</small>`;
   return html`<li><bdi class="id">${id}</bdi> <span>${words}</span></li>`;

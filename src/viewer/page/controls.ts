@@ -41,7 +41,7 @@ form.addEventListener("submit", async (event) => {
   sending = true;
   const sent = await send({ do: "say", text, answering });
   sending = false;
-  answering = sent ? undefined : state?.question;
+  answering = sent && state?.question === answering ? undefined : state?.question;
   if (!sent) return;
   if (box.value.startsWith(text)) box.value = box.value.slice(text.length);
   sessionStorage.setItem(state?.log ?? "", box.value);

@@ -17,6 +17,16 @@ function apply({ region, count, put }: Patch): void {
   for (const [index, markup] of put) (items[index] as Element).innerHTML = markup;
 }
 
+/** Tells a screen reader how new entries begin. The chat itself is no live region, or it would read out every redraw. */
+function announce(items: Element[]): void {
+  const opening = (item: Element) =>
+    [...item.querySelectorAll("h3, .prose, .note > span")]
+      .map(({ textContent }) => textContent)
+      .join(": ")
+      .slice(0, 300);
+  element("announcer").textContent = items.map(opening).join("\n");
+}
+
 function update({ state, patches }: Update): void {
   const isAnother = state.log !== shown?.log;
   const before = entries.childElementCount;
@@ -26,9 +36,7 @@ function update({ state, patches }: Update): void {
   document.title = (state.waiting ? "● " : "") + state.title;
 
   if (isAnother) follow();
-  else if (entries.childElementCount > before) {
-    element("announcer").textContent = entries.lastElementChild?.textContent?.slice(0, 500) ?? "";
-  }
+  else if (entries.childElementCount > before) announce([...entries.children].slice(before).slice(-5));
   const summary = [...entries.querySelectorAll(":scope > :nth-last-child(-n + 3) > .summary")].at(-1);
   if (summary && !state.open && (isAnother || shown?.open)) showFromTop(summary);
   shown = state;

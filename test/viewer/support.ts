@@ -1,0 +1,62 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Browser } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { formatEntry } from "../../src/log/format.ts";
+import { formatHeader } from "../../src/log/header.ts";
+import { launchBrowser, startView } from "../support/browser.mjs";
+
+/** One browser for the file. The function that it returns opens a page, which closes with the test. */
+export function useBrowser() {
+  let browser: Browser;
+  beforeAll(async () => {
+    browser = await launchBrowser();
+  });
+  afterAll(() => browser?.close());
+
+  return async (url, options = {}) => {
+    const page = await browser.newPage(options);
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (line) => line.text().includes("Content Security Policy") && errors.push(line.text()));
+    onTestFinished(async () => {
+      await page.close();
+      expect(errors).toEqual([]);
+    });
+    await page.goto(url);
+    return page;
+  };
+}
+
+/** The address of a `discuss view` in that project, which ends with the test. */
+export async function viewOf({ cwd, box }, ...args) {
+  const view = await startView({ cwd, env: box.env, args });
+  onTestFinished(view.close);
+  return view.url;
+}
+
+export const textsOf = (page, selector) =>
+  expect.poll(async () => (await page.locator(selector).allTextContents()).map((text) => text.trim()));
+
+export const textOf = (page, selector) => expect.poll(() => page.locator(selector).textContent());
+
+/** A log as it might come with a repository. */
+export function writeLog(project, name, header, entries) {
+  const folder = join(project, ".discuss", "meetings");
+  const numbered = entries.map((entry, i) => formatEntry({ n: i + 1, at: "2027-01-02T09:00:00Z", ...entry }));
+  const front = formatHeader({ discuss: 1, id: name, topic: name, rounds: 9, seats: [{ name: "ui" }], ...header });
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, name), front + numbered.join(""));
+  return join(folder, name);
+}
+
+/** Sends a command as the page would. */
+export async function command(url, log, body) {
+  const headers = { origin: new URL(url).origin };
+  const response = await fetch(`${url}commands?log=${encodeURIComponent(log)}`, {
+    method: "POST",
+    headers,
+    body: JSON.stringify(body),
+  });
+  return { status: response.status, text: await response.text() };
+}
