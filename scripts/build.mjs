@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, transform } from "esbuild";
-import { trimMcp } from "./build/trim-mcp.mjs";
+import { trim } from "./build/trim.mjs";
 import { root, run } from "./packages.mjs";
 
 /** Not bundled, since it finds its binary from its own folder. */
@@ -25,7 +25,7 @@ const { outputFiles } = await build({
   mainFields: ["module", "main"],
   minifySyntax: true,
   external: [RIPGREP],
-  plugins: [trimMcp],
+  plugins: [trim],
   logLevel: "warning",
 });
 
