@@ -10,12 +10,14 @@ export interface Call {
   signal: AbortSignal;
   /** When it must return, to stay within its host's time limit. */
   deadline: number;
-  /** The host stops that clock while its own dialog is open. */
+  /** The host does not cut a call short while its own dialog is open. */
   patient?: boolean;
   progress?(message: string): void;
 }
 
 const HEARTBEAT_MS = 10_000;
+/** As much as Claude Code shows. */
+const PROGRESS_CHARACTERS = 195;
 
 /** Waits until `done` holds or the call's time is up. Cancelling the call stops this server's turns. */
 export async function wait(
@@ -31,11 +33,8 @@ export async function wait(
     over.abort();
   };
   const stopProgress = reportProgress(sitting, call);
-  let tick = Date.now();
   const clock = setInterval(() => {
-    if (call.patient && dialogs.size) call.deadline += Date.now() - tick;
-    tick = Date.now();
-    if (tick >= call.deadline) over.abort();
+    if (Date.now() >= call.deadline && !(call.patient && dialogs.size)) over.abort();
   }, 100);
   if (call.signal.aborted) cancel();
   call.signal.addEventListener("abort", cancel);
@@ -58,19 +57,24 @@ export async function wait(
   }
 }
 
-/** Says who is reading which file, and who has answered. */
+/** Says who is reading which file, and how each reply that has landed begins. */
 function reportProgress({ meeting, table }: Sitting, { progress }: Call): () => void {
   if (!progress) return () => {};
   const began = speaking(meeting.minutes).map(({ name }) => name);
   let last = "";
   const report = (again = false) => {
     const { seats } = meeting.minutes;
-    const doing = began.map((name) => {
+    const done = began.filter((name) => !seats.get(name)?.asked);
+    const doing = began.flatMap((name) => {
       const turn = table.turns.get(name);
-      if (!seats.get(name)?.asked) return `${name} ${seats.get(name)?.failure ? "failed" : "has answered"}`;
-      return `${name} is ${turn?.text ? "writing" : turn?.activity || "thinking"}`;
+      return done.includes(name) ? [] : `${name} is ${turn?.text ? "writing" : turn?.activity || "thinking"}`;
     });
-    const message = oneLine(doing.join(" · "), 400) || "Waiting for you";
+    const each = Math.max(30, Math.floor((PROGRESS_CHARACTERS - doing.join(" · ").length) / done.length) - 3);
+    const said = done.map((name) => {
+      const reply = meeting.log.entries.findLast(({ from }) => from === name)?.text ?? "";
+      return seats.get(name)?.failure ? `${name} failed` : oneLine(`${name}: ${reply.slice(0, 400)}`, each);
+    });
+    const message = oneLine([...doing, ...said].join(" · "), 400) || "Waiting for you";
     if (again || message !== last) progress(message);
     last = message;
   };

@@ -12,6 +12,8 @@ const idOf = ({ n, was, at }: Entry): string => `${was ?? n} ${at}`;
 export class News {
   readonly #log: Log;
   readonly #shown = new Map<string, string>();
+  /** How far into these entries there is nothing left to show. An edit replaces the array. */
+  #caughtUp?: { entries: readonly Entry[]; count: number };
 
   /** What was there before this server came is history, which `status` gives on request. */
   constructor(log: Log) {
@@ -25,7 +27,13 @@ export class News {
 
   /** Entries that are new, or have been edited since they were shown. */
   unshown(): Entry[] {
-    return this.#log.entries.filter((entry) => this.#shown.get(idOf(entry)) !== entry.text && isSpoken(entry));
+    const { entries } = this.#log;
+    const from = this.#caughtUp?.entries === entries ? this.#caughtUp.count : 0;
+    const unshown = entries
+      .slice(from)
+      .filter((entry) => this.#shown.get(idOf(entry)) !== entry.text && isSpoken(entry));
+    this.#caughtUp = { entries, count: unshown[0] ? entries.indexOf(unshown[0], from) : entries.length };
+    return unshown;
   }
 
   /** As many of the entries as one result can hold, which from now on count as shown. */

@@ -107,7 +107,7 @@ export class Table extends EventEmitter<{
     let timer: NodeJS.Timeout | undefined;
     for (let retries = 1; !draft; retries--) {
       try {
-        timer ??= timeLimit(turn.controller);
+        timer ??= timeLimit(seat, turn.controller);
         session = await this.seat(seat);
         const reply = await session.answer(ask, this.#meeting.log.entries, listeners);
         spent = addUsage(spent, reply.usage);
@@ -152,8 +152,9 @@ export class Table extends EventEmitter<{
   }
 }
 
-function timeLimit(controller: AbortController): NodeJS.Timeout {
+function timeLimit({ peer }: Seat, controller: AbortController): NodeJS.Timeout {
   const ms = turnMs();
   const limit = ms % 60_000 ? count(ms / 1000, "second") : count(ms / 60_000, "minute");
-  return setTimeout(() => controller.abort(`it timed out after ${limit}. Ask it something narrower.`), ms);
+  const next = peer ? "Check that its owner is running discuss attend." : "Ask it something narrower.";
+  return setTimeout(() => controller.abort(`it timed out after ${limit}. ${next}`), ms);
 }

@@ -104,13 +104,13 @@ export async function describeChange(root: string): Promise<string> {
   const [inert, main] = await Promise.all([withoutFilters(top), defaultBranch(top)]);
   if (!inert) return "";
   const tree = { top, prefix: top === folder ? "" : `${relativeTo(top, folder)}/`, inert, isHidden: hiddenIn(folder) };
-  const [status, fork] = await Promise.all([readStatus(tree), main && forkPoint(top, main)]);
+  const status = await readStatus(tree);
   if (!status) return "";
 
   const { head, branch, uncommitted } = status;
   const where = `Your workspace is ${branch ? `on branch ${oneLine(branch)}` : `at commit ${head?.slice(0, 7)}`}`;
   if (!head) return `${where}, with no commits yet.`;
-  const base = fork ?? head;
+  const base = main ? await forkPoint(top, head, main.commit) : head;
   const changed = base !== head || uncommitted.size > 0 ? await changedFiles(tree, base) : [];
   if (!changed) return `${where}.`;
   const sizes = new Map(changed.map(({ path, size }) => [path, size]));

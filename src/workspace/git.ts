@@ -70,7 +70,8 @@ export interface Branch {
   commit: string;
 }
 
-const DEFAULTS = [
+/** The names that a default branch may have, the likeliest first. */
+export const DEFAULTS = [
   ...["HEAD", "main", "master"].map((name) => `refs/remotes/origin/${name}`),
   ...["main", "master", "trunk", "develop"].map((name) => `refs/heads/${name}`),
 ];
@@ -83,7 +84,20 @@ export async function defaultBranch(top: string): Promise<Branch | undefined> {
   return ref && commit ? { name: (target || ref).replace(/^refs\/\w+\//, ""), commit } : undefined;
 }
 
-/** Where HEAD left the default branch. A shallow clone may not know, and then has only that branch's tip. */
-export async function forkPoint(top: string, branch: Branch): Promise<string> {
-  return (await git(top, "merge-base", "HEAD", branch.commit)) ?? branch.commit;
+const answers = new Map<string, string>();
+
+/** `git`, for a question about commits that are named by their ids, whose answer therefore stays the same. */
+async function gitOnce(top: string, ...args: string[]): Promise<string | undefined> {
+  const key = JSON.stringify([top, ...args]);
+  const answer = answers.get(key) ?? (await git(top, ...args));
+  if (answer) answers.set(key, answer);
+  return answer;
+}
+
+export const shortId = (top: string, commit: string): Promise<string | undefined> =>
+  gitOnce(top, "rev-parse", "--short", commit);
+
+/** Where `head` left the default branch. A shallow clone may not know, and then has only that branch's tip. */
+export async function forkPoint(top: string, head: string, tip: string): Promise<string> {
+  return head === tip ? tip : ((await gitOnce(top, "merge-base", head, tip)) ?? tip);
 }

@@ -1,21 +1,27 @@
 import { decode } from "./confine.ts";
-import { defaultBranch, forkPoint, runGit } from "./git.ts";
+import { DEFAULTS, forkPoint, runGit, shortId } from "./git.ts";
 import type { Span } from "./quote.ts";
 
 const CONTEXT_LINES = 20;
 
-/** The texts of `commit:path` names, with undefined for those that git does not have. */
-async function readBlobs(top: string, names: string[]): Promise<(string | undefined)[]> {
+interface GitObject {
+  id: string;
+  bytes: Buffer;
+}
+
+/** The objects with these names, with undefined for those that git does not have. Empty where git fails outright. */
+async function readObjects(top: string, names: string[]): Promise<(GitObject | undefined)[]> {
   if (names.length === 0) return [];
   const { output, code } = await runGit(top, ["cat-file", "--batch"], { input: `${names.join("\n")}\n` });
-  const texts: (string | undefined)[] = [];
+  const objects: (GitObject | undefined)[] = [];
   for (let at = 0, end = output.indexOf("\n"); end >= 0; end = output.indexOf("\n", at)) {
-    const size = /^\w+ \w+ (\d+)$/.exec(output.toString("utf8", at, end))?.[1];
-    at = size ? end + Number(size) + 2 : end + 1;
-    texts.push(size && decode(output.subarray(end + 1, at - 1)));
+    const [, id, size] = /^(\w+) \w+ (\d+)$/.exec(output.toString("utf8", at, end)) ?? [];
+    at = id ? end + Number(size) + 2 : end + 1;
+    objects.push(id ? { id, bytes: output.subarray(end + 1, at - 1) } : undefined);
   }
+  if (!code || (objects.length === 0 && names[0] === "HEAD")) return objects;
   // In a partial clone, git gives up at a file that it would have to fetch.
-  return code ? [...texts, undefined, ...(await readBlobs(top, names.slice(texts.length + 1)))] : texts;
+  return [...objects, undefined, ...(await readObjects(top, names.slice(objects.length + 1)))];
 }
 
 export interface Merged {
@@ -27,21 +33,19 @@ export interface Merged {
 
 /** Reads only git's objects: comparing the working files through git would load the index and run filters. */
 export async function mergedVersions(top: string, paths: string[]): Promise<Merged> {
-  const [head, branch] = await Promise.all([
-    runGit(top, ["rev-parse", "--quiet", "--short", "HEAD"]),
-    paths.length > 0 ? defaultBranch(top) : undefined,
-  ]);
-  // With --quiet, 1 is a repository with no commits.
-  if (head.code !== 0) return head.code === 1 ? { versions: new Map() } : {};
-  const commit = head.output.toString().trim();
-  const elsewhere = branch && !branch.commit.startsWith(commit);
-  const bases = elsewhere ? [...new Set([await forkPoint(top, branch), branch.commit])] : ["HEAD"];
   const files = [...new Set(paths)].filter((path) => !path.includes("\n"));
-  const texts = await readBlobs(
-    top,
-    files.flatMap((path) => bases.map((base) => `${base}:${path}`)),
-  );
-  const of = (i: number) => texts.slice(i * bases.length, (i + 1) * bases.length).filter((text) => text !== undefined);
+  const namesAt = (bases: string[]) => files.flatMap((path) => bases.map((base) => `${base}:${path}`));
+  // Every reply waits for this, and starting git is most of its cost. On the default branch, one run gives it all.
+  const objects = await readObjects(top, ["HEAD", ...DEFAULTS, ...namesAt(["HEAD"])]);
+  const head = objects.shift()?.id;
+  if (!head) return objects.length > 0 ? { versions: new Map() } : {};
+  const tip = objects.splice(0, DEFAULTS.length).find(Boolean)?.id ?? head;
+  const [commit, fork] = await Promise.all([shortId(top, head), forkPoint(top, head, tip)]);
+
+  const bases = [...new Set([fork, tip])];
+  const blobs = tip === head ? objects : await readObjects(top, namesAt(bases));
+  const of = (i: number) =>
+    blobs.slice(i * bases.length, (i + 1) * bases.length).flatMap((blob) => (blob ? decode(blob.bytes) : []));
   return { commit, versions: new Map(files.map((path, i) => [path, of(i)])) };
 }
 
