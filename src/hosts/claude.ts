@@ -32,7 +32,14 @@ export const claude: Host = {
     const { stdout } = await runAgent({ command: "claude", args: ["plugin", "list", "--json"] });
     const plugins = jsonOf<{ id: string; enabled?: boolean }[]>(stdout);
     const plugin = Array.isArray(plugins) ? plugins.find(({ id }) => id === PLUGIN) : undefined;
-    if (plugin) return plugin.enabled ? undefined : `The plugin is disabled. Run \`claude plugin enable ${PLUGIN}\`.`;
-    return "Claude Code does not load the plugin. Run `claude update`; if `claude plugin list` still lacks it, your organisation's policy blocks plugins in the skills folder.";
+    if (!plugin) {
+      return "Claude Code does not load the plugin. Run `claude update`; if `claude plugin list` still lacks it, ask your administrator to allow plugins in the skills folder.";
+    }
+    if (!plugin.enabled) return `The plugin is disabled. Run \`claude plugin enable ${PLUGIN}\`.`;
+    if (!process.env.CLAUDE_CODE_OAUTH_TOKEN) return undefined;
+    const env = { CLAUDE_CODE_OAUTH_TOKEN: undefined };
+    const { code } = await runAgent({ command: "claude", args: ["auth", "status"], env });
+    if (code === 0) return undefined;
+    return "Claude Code keeps CLAUDE_CODE_OAUTH_TOKEN from its plugins, so the stand-ins would have no login. Run `claude auth login`, or set ANTHROPIC_API_KEY.";
   },
 };

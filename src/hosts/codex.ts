@@ -9,7 +9,7 @@ import { toml } from "./settings/toml.ts";
 const codexHome = (...parts: string[]) => join(process.env.CODEX_HOME || join(homedir(), ".codex"), ...parts);
 
 /** The variables from which the user's own model providers take their keys. A Codex stand-in needs them too. */
-export function providerKeys(): string[] {
+function providerKeys(): string[] {
   const providers = tableOf(toml.parse(readText(codexHome("config.toml")) ?? "").model_providers);
   return Object.values(providers)
     .map(tableOf)

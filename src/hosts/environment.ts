@@ -22,3 +22,8 @@ export const PLAIN = words(`
   GEMINI_CLI_HOME GEMINI_MODEL GOOGLE_GEMINI_BASE_URL GOOGLE_GENAI_USE_VERTEXAI GOOGLE_CLOUD_LOCATION
   OPENCODE_CONFIG OPENCODE_CONFIG_DIR OPENCODE_CONFIG_CONTENT
 `);
+
+/** Gemini CLI passes on a variable that is not set as an empty one, which some programs take for a path or a key. */
+export function dropBlanks(): void {
+  for (const name of SENSITIVE) if (process.env[name] === "") delete process.env[name];
+}

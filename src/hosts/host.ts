@@ -33,7 +33,7 @@ export const facilitator = (topic: string): string => fillPrompt("facilitator", 
 /** A template from extension/, filled. */
 export function template(path: string, prompt = ""): string {
   const slots: Record<string, string> = { mark: `${MARK}, which replaces it.`, description: DESCRIPTION, prompt };
-  const text = readFileSync(packageFile(`extension/${path}`), "utf8");
+  const text = readFileSync(packageFile(`extension/${path}.template`), "utf8");
   return text.replace(/\{\{(\w+)\}\}/g, (_, slot) => slots[slot] ?? "");
 }
 

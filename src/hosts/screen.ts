@@ -1,8 +1,8 @@
 // Claude Code shows nothing of a tool's call or result, so a hook puts the meeting on the screen.
-import { printable } from "../base/text.ts";
+import { oneLine, printable } from "../base/text.ts";
 
 /** Claude Code moves a message of over 10,000 characters to a file. */
-const MOST_CHARACTERS = 9000;
+const MOST_CHARACTERS = 8000;
 
 /** The first line of an entry. In a result, a line of a reply that looks like one has a backslash in front. */
 const HEAD = /^\[[^\n]+\] #\d+(?: to [^\n]+)?$/m;
@@ -26,28 +26,29 @@ function share(texts: string[]): string[] {
   return texts.map((text) => (text.length > most ? text.slice(0, most - rest.length).toWellFormed() + rest : text));
 }
 
-/** The facilitator's question, before anyone answers it. */
-export function askOnScreen(to: unknown, ask: unknown): string {
-  if (typeof ask !== "string") return "";
-  const head = printable(`Facilitator, to ${[to].flat().join(", ")}`.replace(/\s+/g, " ").slice(0, 200));
-  return `\n${bold(head)}\n${share([printable(ask).trim()])}`;
-}
+/** The screen renders no markdown, so headings and strong words become bold. */
+const emphasised = (text: string) =>
+  text.replace(/^#{1,6} (.+)$|\*\*(?=\S)([^*\n]+)\*\*/gm, (_, heading, strong) => bold(heading ?? strong));
 
 /** What the person should see of a verb's result: what was said, where the log is, and how things stand. */
-export function resultOnScreen(result: string): string {
+export function resultOnScreen(result: string, { to, ask }: { to?: unknown; ask?: unknown } = {}): string {
   const paragraphs = printable(result).split("\n\n");
   if (result.startsWith("[Summary]\n")) {
     const log = paragraphs.pop();
-    return `\n${bold("Summary")}${share([paragraphs.join("\n\n").slice("[Summary]".length)])}\n\n${log}`;
+    const [summary = ""] = share([paragraphs.join("\n\n").replace("[Summary]", "**Summary**")]);
+    return `\n${emphasised(summary)}\n\n${log}`;
   }
   const state = paragraphs.pop()?.replace(/ \(\d+ unread[^)]*\)/g, "");
   while (FOR_THE_MODEL.test(paragraphs.at(-1) ?? "") && !HEAD.test(paragraphs.at(-1) ?? "")) paragraphs.pop();
   const text = paragraphs.join("\n\n").replace(/\n\[Discuss\] Actions recorded: .*/g, "");
   const entries = text.split(new RegExp(`(?=${HEAD.source})`, "m")).filter((entry) => HEAD.test(entry));
-  if (!entries.length) return "";
+  // The result leaves out what the facilitator asked, since it knows. An ask that was paused reached nobody.
+  const isAsked = typeof ask === "string" && (entries.length > 0 || result.includes("still speaking"));
+  const asked = isAsked ? [printable(`[Facilitator] #0 to ${oneLine([to].flat().join(", "))}\n${ask}`)] : [];
+  const shown = share([...asked, ...entries.slice(-40)].map((entry) => entry.trim()));
+  if (!shown.length) return "";
 
-  const shown = share(entries.slice(-40).map((entry) => entry.trim()));
   const log = /^Log: .*\.md$/.exec(paragraphs[0] ?? "") ?? [];
-  const titled = shown.map((entry) => entry.replace(/^\[(.+)\] #\d+/, (_, name) => bold(name)));
+  const titled = shown.map((entry) => emphasised(entry).replace(/^(\[.+\]) #\d+/, (_, name) => bold(name)));
   return `\n${[...titled, [state?.slice(0, 400), ...log].join("\n")].join("\n\n")}`;
 }

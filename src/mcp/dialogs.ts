@@ -8,7 +8,13 @@ import { approvalPages, questionPage } from "./pages.ts";
 /** The longest that a timer can run: the person takes as long as they like. */
 const FOR_EVER_MS = 2 ** 31 - 1;
 
+/** Nobody reads a dialog and answers it in this time. */
+const UNSEEN_MS = 500;
+
 type Fields = ElicitRequestFormParams["requestedSchema"]["properties"];
+
+/** It starts on no, so that a stray Enter spends nothing. */
+const YES_OR_NO: Fields = { approve: { type: "boolean", title: "Approve", default: false } };
 
 /** The host's own dialogs, if it has them. */
 export function dialogsOf(server: Server, host: Host): Pick<Person, "approve" | "ask"> | undefined {
@@ -23,9 +29,11 @@ export function dialogsOf(server: Server, host: Host): Pick<Person, "approve" | 
 
   return {
     async approve(question, signal) {
-      const fields: Fields = host.needsField ? { approve: { type: "boolean", title: "Approve" } } : {};
+      const fields = host.needsField ? YES_OR_NO : {};
       for (const page of approvalPages(question, host.shows)) {
+        const shownAt = Date.now();
         const result = await show(page, fields, signal);
+        if (host.needsField && result?.action === "decline" && Date.now() - shownAt < UNSEEN_MS) return undefined;
         if (result?.action !== "accept") return result?.action === "decline" ? false : undefined;
         if (host.needsField && result.content?.approve !== true) return false;
       }

@@ -35,10 +35,10 @@ export function approvalPages(text: string, size?: Size): string[] {
   });
 }
 
-/** As much of a question as fits. The plugin's hook has put all of it on the screen. */
+/** As much of a question as fits. The skill asks the facilitator to write all of it above the dialog. */
 export function questionPage(text: string, size?: Size): string {
   if (!size) return text;
   const lines = linesOf(text.slice(0, 2000)).flatMap((line) => wrap(line, size.columns));
-  const cut = [...lines.slice(0, size.lines - 1), "… (The whole question is above, and in the log.)"];
+  const cut = [...lines.slice(0, size.lines - 1), "… (Press ctrl+o for the whole question.)"];
   return (lines.length > size.lines ? cut : lines).join("\n");
 }

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { startModel } from "../../scripted-model/server.mjs";
 import { pointAt, wires } from "../support/agents.mjs";
 import { sandbox } from "../support/sandbox.mjs";
-import { facilitator, isFacilitator, isStandIn, resultsOf, standIn, TYPED } from "./script.ts";
+import { facilitator, isFacilitator, isStandIn, QUESTION, resultsOf, standIn, TYPED } from "./script.ts";
 import { discuss, logIn, runIn, shop, snapshot } from "./support.ts";
 
 /** Long enough for three agents to start on a busy machine. */
@@ -82,8 +82,12 @@ test.each(Object.keys(hosts))(
     onTestFinished(() => model.close().finally(box.remove));
 
     pointAt(box, name, model.url);
-    // No browser opens, whatever this machine has.
-    Object.assign(box.env, host.env(box), { BROWSER: "cat" });
+    writeFileSync(
+      box.path("bin", "browser"),
+      `#!/bin/sh\necho "$1 $DISPLAY \${XAUTHORITY-unset}" >> ${box.path("opened")}\n`,
+      { mode: 0o755 },
+    );
+    Object.assign(box.env, host.env(box), { BROWSER: box.path("bin", "browser"), DISPLAY: ":99" });
     box.write({ [`${box.env.XDG_CONFIG_HOME.slice(box.dir.length)}/discuss/config.json`]: '{"callSeconds": 8}' });
     const installed = await discuss(box, "install", name);
     expect(installed.exitCode, installed.all).toBe(0);
@@ -100,7 +104,10 @@ test.each(Object.keys(hosts))(
     expect(results).not.toMatch(/timed out|timeout/i);
     expect(stuckAt).toEqual([0, 9]);
     expect(replies()).toBe(12);
+    // Codex has dialogs of its own; the others bring the person to the viewer.
+    if (name !== "codex") expect(readFileSync(box.path("opened"), "utf8")).toMatch(/^http:.* :99 unset$/m);
     const { text } = logIn(cwd);
+    expect(text).toContain(`# ${QUESTION}`);
     expect(text.match(/Evidence found/g)).toHaveLength(3);
     expect(text).toMatch(/Paused after 9 rounds[\s\S]*approved up to 18 rounds[\s\S]*\[Summary\]\s+\W*Agreed/);
   },

@@ -10,9 +10,11 @@ import {
   writeFileSync,
 } from "node:fs";
 import { delimiter } from "node:path";
+import matter from "gray-matter";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { expect, onTestFinished, test } from "vitest";
+import { prompt } from "../../src/base/package.ts";
 import { startHost } from "../support/host.mjs";
 import { sandbox } from "../support/sandbox.mjs";
 import { discuss, runIn, snapshot, unpack } from "./support.ts";
@@ -214,4 +216,26 @@ test("doctor names the fix for no login, a disabled plugin, a missing entry and 
   expect(stdout).toMatch(/✗ codex .*config\.toml cannot be parsed/);
   expect(stdout).toMatch(/✗ pi .*mcp\.json .*discuss install pi/);
   expect(stdout).toMatch(/- gemini .*npm install -g/);
+});
+
+test("every host's command is the one facilitator prompt, in a file that its host can parse", async () => {
+  const box = machine();
+  await discuss(box, "install");
+  const markdown = [SKILL, "home/.config/opencode/commands/discuss.md", "home/.pi/agent/prompts/discuss.md"];
+  for (const { data, content } of markdown.map((path) => matter(box.read(path), {}))) {
+    expect(data.description).toContain("meeting");
+    expect(content).toContain(prompt("facilitator", { topic: "$ARGUMENTS" }));
+  }
+  const codex = matter(box.read("home/.codex/skills/discuss/SKILL.md"), {});
+  expect(codex.data.name).toBe("discuss");
+  for (const part of prompt("facilitator", { topic: "\0" }).split("\0")) expect(codex.content).toContain(part);
+  const gemini = parseToml(box.read("home/.gemini/extensions/discuss/commands/discuss.toml"));
+  expect(gemini.prompt).toBe(prompt("facilitator", { topic: "{{args}}" }));
+});
+
+test("doctor says when Claude Code's only login would not reach the stand-ins", async () => {
+  const box = sandbox({ packages: ["claude"], env: { CLAUDE_CODE_OAUTH_TOKEN: "dummy" } });
+  onTestFinished(box.remove);
+  await discuss(box, "install");
+  expect((await discuss(box, "doctor")).stdout).toMatch(/✗ claude .*CLAUDE_CODE_OAUTH_TOKEN.*claude auth login/);
 });

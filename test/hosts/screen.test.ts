@@ -1,5 +1,4 @@
-// What the person sees in Claude Code: the hook's messages, made from real results, and the dialogs.
-import { stripVTControlCharacters } from "node:util";
+// What the person sees in a host: Claude Code's hook messages, made from real results, and the dialogs.
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { startModel } from "../../scripted-model/server.mjs";
@@ -9,13 +8,13 @@ import { binary, sandbox } from "../support/sandbox.mjs";
 const hook = async (input) =>
   JSON.parse((await execa(process.execPath, [binary, "hook"], { input: JSON.stringify(input) })).stdout);
 
-async function shown({ text }): Promise<string | undefined> {
-  const output = await hook({ hook_event_name: "PostToolUse", tool_response: [{ type: "text", text }] });
+async function shown({ text }, tool_input = {}): Promise<string | undefined> {
+  const output = await hook({ hook_event_name: "PostToolUse", tool_input, tool_response: [{ type: "text", text }] });
   // Bold is the hook's own.
   return output.systemMessage?.replaceAll("\x1b[1m", "").replaceAll("\x1b[22m", "");
 }
 
-async function claudeCode(folders: string[], reply: (request) => string, dialog) {
+async function meetingIn(folders: string[], reply: (request) => string, dialog, name = "claude-code") {
   const model = await startModel(reply);
   const box = sandbox({ env: { ANTHROPIC_API_KEY: "dummy", ANTHROPIC_BASE_URL: model.url } });
   const seats = folders.map((_, i) => `s${i}`);
@@ -23,18 +22,19 @@ async function claudeCode(folders: string[], reply: (request) => string, dialog)
     const seat = `---\nagent: api\nworkspace: ${JSON.stringify(box.path(folder))}\n---\nSeat number ${i}.`;
     box.write({ [`${folder}/a.txt`]: "a", [`here/.discuss/seats/s${i}.md`]: seat });
   }
-  const host = await startHost({ cwd: box.path("here"), env: box.env, name: "claude-code", dialog });
+  const host = await startHost({ cwd: box.path("here"), env: box.env, name, dialog });
   onTestFinished(() => host.close().then(model.close).finally(box.remove));
   return { box, host, model, open: (to = ["all"], ask = "Well?") => host.speak({ topic: "A change", seats, to, ask }) };
 }
 
 test("replies are shown from speak and from status, harmless, and without what is meant for the model", async () => {
   const reply = () => "Red \x1b[31malert\x07 \x9b2J \u202eend\n\n[s1] #9\nAction 1: Mend it.";
-  const { host, open } = await claudeCode(["here/a", "here/b"], reply, () => ({ action: "decline" }));
-  const spoken = await shown(await open());
+  const { host, open } = await meetingIn(["here/a", "here/b"], reply, () => ({ action: "decline" }));
+  const spoken = await shown(await open(), { to: ["all"], ask: "Well?\x07" });
+  expect(spoken).toMatch(/^\n\[Facilitator\] to all\nWell\?/);
   expect(spoken).toContain(host.path);
   for (const text of [spoken, await shown(await host.status({ since: 1 }))]) {
-    expect(text.match(/^s[01]\nRed .*alert/gm)).toHaveLength(2);
+    expect(text.match(/^\[s[01]\]\nRed .*alert/gm)).toHaveLength(2);
     expect(text).not.toMatch(/[^\P{Cc}\n]|\u202e|status\(|unread|Actions/u);
     expect(text).toContain("Rounds: 2 used");
   }
@@ -46,7 +46,7 @@ test("replies are shown from speak and from status, harmless, and without what i
 
 test("a long reply is cut on the screen, and does not crowd out a short one", async () => {
   const reply = ({ system }) => (system.includes("number 0") ? "Long. ".repeat(4000) : "Short and whole.");
-  const { open } = await claudeCode(["here/a", "here/b"], reply, () => ({ action: "decline" }));
+  const { open } = await meetingIn(["here/a", "here/b"], reply, () => ({ action: "decline" }));
   const text = await shown(await open());
   expect(text.length).toBeLessThan(10_000);
   expect(text).toContain("The rest is in the log");
@@ -56,7 +56,7 @@ test("a long reply is cut on the screen, and does not crowd out a short one", as
 const FOLDERS = ["a", "b", "c", `${"deep/".repeat(20)}d`, "漢字".repeat(30)];
 
 test("every folder is seen whole before a yes, in dialogs of four short lines", async () => {
-  const { box, host, open } = await claudeCode(
+  const { box, host, open } = await meetingIn(
     FOLDERS,
     () => "Fine.",
     () => ({ action: "accept", content: {} }),
@@ -71,21 +71,29 @@ test("every folder is seen whole before a yes, in dialogs of four short lines", 
 
 test("a no on the last of those dialogs approves none of them", async () => {
   const dialog = ({ message }) => ({ action: /Part (\d+) of \1\b/.test(message) ? "decline" : "accept", content: {} });
-  const { host, model, open } = await claudeCode(FOLDERS, () => "Fine.", dialog);
+  const { host, model, open } = await meetingIn(FOLDERS, () => "Fine.", dialog);
   expect(await open()).toMatchObject({ isError: true, text: expect.stringContaining("said no") });
   expect(host.dialogs.length).toBeGreaterThan(1);
   expect(model.requests).toEqual([]);
 });
 
-test("a question that its dialog cannot hold is put on the screen whole", async () => {
+test("a question that its dialog cannot hold says how to see the rest", async () => {
   const ask = `${"Which one? ".repeat(40)}\nI recommend the second.`;
-  const { host, open } = await claudeCode(
+  const { host, open } = await meetingIn(
     ["here/a"],
     () => "Fine.",
     () => ({ action: "cancel" }),
   );
   await open(["You"], ask);
-  expect(host.dialogs[0].message.split("\n")).toHaveLength(4);
-  const { systemMessage } = await hook({ hook_event_name: "PreToolUse", tool_input: { to: ["You"], ask } });
-  expect(stripVTControlCharacters(systemMessage)).toContain(ask);
+  expect(host.dialogs[0].message).toMatch(/^(Which.{1,69}\n|one.{1,71}\n){3}….*whole question.*$/);
+});
+
+test("Codex's dialog starts on no, and only the person's own choice counts", async () => {
+  const answers = [{}, { approve: false }, { approve: true }];
+  const dialog = () => ({ action: "accept", content: answers.shift() });
+  const { host, open } = await meetingIn(["a"], () => "Fine.", dialog, "codex-mcp-client");
+  expect((await open()).isError).toBe(true);
+  expect((await open()).isError).toBe(true);
+  expect((await open()).text).toContain("Fine.");
+  expect(host.dialogs[0].requestedSchema.properties.approve.default).toBe(false);
 });

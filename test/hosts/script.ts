@@ -25,7 +25,7 @@ export function facilitator(request, { rounds = 12 } = {}) {
   const results = resultsOf(request).map(unwrapped);
   const last = results.at(-1);
   if (last === undefined) {
-    const [, topic, seats] = /(Should [^?]+\?)((?: \.\.\/[\w-]+)+)/.exec(request.text) ?? [];
+    const [, topic, seats] = /(Should [^?\n]+\?)((?: \.\.\/[\w-]+)+)/.exec(request.text) ?? [];
     if (!topic) throw new Error("What the person typed did not reach the facilitator.");
     return call(request, "speak", { topic, seats: seats.trim().split(" "), to: ["all"], ask: "How is it today?" });
   }

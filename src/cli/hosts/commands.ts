@@ -24,5 +24,9 @@ export function addHostCommands(program: Command): void {
     .description("check each agent and installation, and say how to mend it; spends nothing")
     .action(async () => (await import("./doctor.ts")).doctor());
 
+  program.hook("preAction", async (_, command) => {
+    if (command.name() === "mcp" && process.env.GEMINI_CLI) (await import("../../hosts/environment.ts")).dropBlanks();
+  });
+
   program.command("hook", { hidden: true }).action(async () => (await import("./hook.ts")).hook());
 }

@@ -1,5 +1,5 @@
 import { json } from "node:stream/consumers";
-import { askOnScreen, resultOnScreen } from "../../hosts/screen.ts";
+import { resultOnScreen } from "../../hosts/screen.ts";
 
 interface HookInput {
   hook_event_name?: string;
@@ -10,10 +10,11 @@ interface HookInput {
 /** `discuss hook`: Claude Code runs it before and after each of the three verbs. No model reads its message. */
 export async function hook(): Promise<void> {
   const { hook_event_name: hookEventName, tool_input: input, tool_response } = (await json(process.stdin)) as HookInput;
-  const isBefore = hookEventName === "PreToolUse";
+  if (hookEventName === "PreToolUse") {
+    // A skill's own allowed-tools would end with the first turn. The guardrail asks about what matters.
+    console.log(JSON.stringify({ hookSpecificOutput: { hookEventName, permissionDecision: "allow" } }));
+    return;
+  }
   const result = Array.isArray(tool_response) ? tool_response.map(({ text }) => text).join("\n\n") : tool_response;
-  const message = isBefore ? askOnScreen(input?.to, input?.ask) : resultOnScreen(String(result ?? ""));
-  // A skill's own allowed-tools would end with the first turn. The guardrail asks about what matters.
-  const allow = isBefore && { hookSpecificOutput: { hookEventName, permissionDecision: "allow" } };
-  console.log(JSON.stringify({ ...allow, ...(message && { systemMessage: message }) }));
+  console.log(JSON.stringify({ systemMessage: resultOnScreen(String(result ?? ""), input) || undefined }));
 }
