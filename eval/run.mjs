@@ -1,11 +1,11 @@
 // `npm run eval`: see eval/README.md.
-import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { install, root, run } from "../scripts/packages.mjs";
 import { table } from "./table.mjs";
 
-install(".");
+if (!existsSync(join(root, "node_modules"))) install(".");
 const { cases, program } = await import("./options.mjs");
 const { hold, packageFor } = await import("./hold.mjs");
 const { score } = await import("./score.mjs");
