@@ -13,7 +13,7 @@ import type { Update } from "./protocol.ts";
 import { logsOn, pathOn, type Shelf } from "./shelf.ts";
 
 /** Streamed text, and the death of a server, change no log and have to be looked for. A look costs one `stat`. */
-const LOOK_MS = 80;
+const LOOK_MS = 50;
 const LIST_MS = 1000;
 const MOST_LISTED = 100;
 
@@ -59,8 +59,10 @@ export class Screen {
         } catch (error) {
           this.#problem = messageOf(error);
         }
+        // The browser is left a moment to show a long log's latest entries, before the rest follow.
+        const wasBehind = this.#painter.behind;
         this.#paint();
-        await sleep(this.#painter.behind ? 1 : LOOK_MS, undefined, { ref: false });
+        await sleep(wasBehind && this.#painter.behind ? 1 : LOOK_MS, undefined, { ref: false });
       }
     } finally {
       await this.#leave();

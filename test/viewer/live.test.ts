@@ -1,5 +1,6 @@
 import { appendFileSync, chmodSync, existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { isWatched } from "../../src/viewer/presence.ts";
 import { gate, opening, project, QUIET } from "../support/meeting.mjs";
 import { command, textOf, textsOf, useBrowser, viewOf, writeLog } from "./support.ts";
 
@@ -185,11 +186,18 @@ test("follows on to a new meeting, keeps each draft with its own, and lists the 
   expect(await page.getByRole("textbox").inputValue()).toBe("For the old one");
 });
 
+const BROWSER = { "bin/browser": '#!/bin/sh\necho "$1" >> "$HOME/opened"\n' };
+const openedIn = ({ box }) => readFileSync(box.path("home/opened"), "utf8").trim().split("\n");
+
+function hostWithBrowser({ box, host }) {
+  chmodSync(box.path("bin/browser"), 0o755);
+  return host({ env: { ...box.env, BROWSER: box.path("bin/browser") } });
+}
+
 test("a host without dialogs opens the viewer once, tells the model no token, and says when it has gone", async () => {
-  const shop = await project(undefined, { files: { "bin/browser": '#!/bin/sh\necho "$1" >> "$HOME/opened"\n' } });
-  chmodSync(shop.box.path("bin/browser"), 0o755);
-  const opened = () => readFileSync(shop.box.path("home/opened"), "utf8").trim().split("\n");
-  const host = await shop.host({ env: { ...shop.box.env, BROWSER: shop.box.path("bin/browser") } });
+  const shop = await project(undefined, { files: BROWSER });
+  const host = await hostWithBrowser(shop);
+  const opened = () => openedIn(shop);
   const results = [await host.speak({ ...opening, to: ["You"] })];
   await expect.poll(opened).toHaveLength(1);
 
@@ -205,4 +213,21 @@ test("a host without dialogs opens the viewer once, tells the model no token, an
 
   await host.close();
   await textOf(page, "#trouble").toContain("no longer live");
+});
+
+test("a host opens no second page for a meeting that discuss view already shows", async () => {
+  const shop = await project(undefined, { files: BROWSER });
+  const host = await hostWithBrowser(shop);
+  await host.speak({ ...opening, to: ["ui"] });
+  const page = await open(await viewOf(shop));
+  await expect.poll(() => isWatched(host.path)).toBe(true);
+  await host.speak({ to: ["You"], ask: "Sure?" });
+  await type(page, "Yes.");
+  await host.status({ wait: true });
+  expect(() => openedIn(shop)).toThrow("ENOENT");
+
+  await page.goto("about:blank");
+  await expect.poll(() => isWatched(host.path)).toBe(false);
+  await host.speak({ to: ["You"], ask: "Still there?" });
+  await expect.poll(() => openedIn(shop)).toHaveLength(1);
 });

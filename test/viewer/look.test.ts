@@ -39,6 +39,8 @@ test("sixteen seats each have a colour that can be read, in light and dark, and 
   const page = await open(await viewOf(shop));
   await textsOf(page, ".task").toHaveLength(16);
 
+  const tooWide = (all) => all.filter((node) => node.scrollWidth > node.clientWidth).map((node) => node.className);
+  expect(await page.locator(".summary, .rollout").evaluateAll(tooWide)).toEqual([]);
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme });
     expect(await page.evaluate(faintTexts)).toEqual([]);
@@ -46,6 +48,5 @@ test("sixteen seats each have a colour that can be read, in light and dark, and 
     expect(new Set(colours).size).toBe(16);
   }
   await page.setViewportSize({ width: 320, height: 640 });
-  const tooWide = (all) => all.filter((node) => node.scrollWidth > node.clientWidth).map((node) => node.tagName);
   expect(await page.locator("html, main, .message, .summary").evaluateAll(tooWide)).toEqual([]);
 });

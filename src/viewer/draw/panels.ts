@@ -32,7 +32,7 @@ export const drawSeats = (cast: Cast, { seats }: Minutes): Html[] =>
   [...seats.values()].map((seat) => {
     const state = stateOf(seat);
     return html`<div class="seat" data-seat="${cast.colour(seat.name)}" data-state="${state}">${cast.badge(seat.name)}
-<bdi class="name">${seat.name}</bdi> <span class="state">${state === "quiet" && icon("check")}${state}</span></div>`;
+<bdi class="name" title="${seat.name}">${seat.name}</bdi> <span class="state">${state === "quiet" && icon("check")}${state}</span></div>`;
   });
 
 export function drawMeter(cast: Cast, { minutes, log }: Meeting): Html {

@@ -27,19 +27,28 @@ export function drawSummary(cast: Cast, entry: Entry, minutes: Minutes): Html {
 ${stamp(entry)}</header>${body}</article>`;
 }
 
+/** More stages than this go on below, so that none is out of sight. */
+const MOST_COLUMNS = 4;
+
 /** One lane a project and one column a stage. Read aloud, or on a phone, it is a list of stages. */
 function drawRollout(cast: Cast, stages: Action[][]): Html {
   if (!stages.length) return html`<p>No seat took an action.</p>`;
-  const lanes = [...new Set(stages.flat().map(({ seat }) => seat))];
   const name = (seat: string) =>
     html`<div class="lane" data-seat="${cast.colour(seat)}">${cast.badge(seat)}<bdi>${seat}</bdi></div>`;
   const card = ({ id, text, n }: Action) =>
     html`<div class="task"><a class="id" href="#entry-${n}"><bdi>${id}</bdi></a> <span>${cast.line(text)}</span></div>`;
   const cell = (stage: Action[], lane: string) =>
     html`<div class="lane" data-seat="${cast.colour(lane)}">${stage.filter(({ seat }) => seat === lane).map(card)}</div>`;
-  const column = (stage: Action[], i: number) =>
-    html`<div class="stage"><h5>${stages.length > 1 ? `Stage ${i + 1}` : "In any order"}</h5>${lanes.map((lane) => cell(stage, lane))}</div>`;
-  return html`<div class="rollout" role="group" aria-label="Rollout, stage by stage" tabindex="0">
-<div class="names" aria-hidden="true"><div></div>${lanes.map(name)}</div>${stages.map(column)}</div>
+
+  const columns = Math.ceil(stages.length / Math.ceil(stages.length / MOST_COLUMNS));
+  const bands = Array.from({ length: Math.ceil(stages.length / columns) }, (_, band) => {
+    const here = stages.slice(band * columns, (band + 1) * columns);
+    const lanes = [...new Set(here.flat().map(({ seat }) => seat))];
+    const title = (i: number) => (stages.length > 1 ? `Stage ${band * columns + i + 1}` : "In any order");
+    const column = (stage: Action[], i: number) =>
+      html`<div class="stage"><h5>${title(i)}</h5>${lanes.map((lane) => cell(stage, lane))}</div>`;
+    return html`<div class="rollout"><div class="names" aria-hidden="true"><div></div>${lanes.map(name)}</div>${here.map(column)}</div>`;
+  });
+  return html`${bands}
 <p class="aside">Each action is in its owner’s own words. This is the record, and stands where the text above differs.</p>`;
 }
