@@ -28,7 +28,9 @@ export function parseHeader(text: string, path: string): { header: Header; end: 
 
   let data: { discuss?: unknown };
   try {
-    data = matter(`---\n${block[1]}---\n`, {}).data;
+    // gray-matter takes quadratic time over a run of blank lines.
+    const lines = block[1]?.split(/[\n\r\u2028\u2029]/).filter((line) => line.trim());
+    data = matter(`---\n${lines?.join("\n")}\n---\n`, {}).data;
   } catch (error) {
     throw damaged(path, `its front matter is not YAML (${messageOf(error).split("\n")[0]})`, undo);
   }

@@ -12,20 +12,36 @@ export interface Action {
 /** One seat's actions by number. A withdrawn one keeps its number, so that no later action takes over its id. */
 export type ActionList = Map<number, Action | undefined>;
 
-const essence = (text = ""): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+const essence = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+
+/** Signs count, since "x > 1" and "x < 1" are different work. */
+const wording = (text = ""): string => text.toLowerCase().replace(/[\s*`.,;:]+/g, "");
+
+/** Each list's highest number, and its numbers by wording, so that a line costs the same however long the list. */
+const indexes = new WeakMap<ActionList, { last: number; numbers: Map<string, number> }>();
 
 /** Applies the action lines of one of the seat's own replies, and says what changed. */
 export function amend(list: ActionList, seat: string, n: number, lines: ActionLine[]): string[] {
+  if (!lines.length) return [];
+  const index = indexes.get(list) ?? {
+    last: [...list.keys()].reduce((a, b) => Math.max(a, b), 0),
+    numbers: new Map([...list].map(([number, action]) => [wording(action?.text), number])),
+  };
+  indexes.set(list, index);
+
   const changes: string[] = [];
   const numberedFirst = lines.toSorted((a, b) => Number(a.number === undefined) - Number(b.number === undefined));
   for (const { number: given, text } of numberedFirst) {
-    if (given === undefined && [...list.values()].some((action) => essence(action?.text) === essence(text))) continue;
-    const number = given ?? Math.max(0, ...list.keys()) + 1;
+    const alike = list.get(index.numbers.get(wording(text)) ?? -1);
+    if (given === undefined && alike && wording(alike.text) === wording(text)) continue;
+    const number = given ?? index.last + 1;
     const id = `${seat} ${number}`;
     const before = list.get(number);
     if (!before && text === undefined) continue;
     changes.push(text === undefined ? `${id} withdrawn` : before ? `${id} replaced` : id);
     list.set(number, text === undefined ? undefined : { id, seat, text, n });
+    index.last = Math.max(index.last, number);
+    index.numbers.set(wording(text), number);
   }
   return changes;
 }

@@ -1,6 +1,7 @@
 import { oneLine } from "../base/text.ts";
 import { codeLines } from "../log/markdown.ts";
 import { type Citation, readCitations } from "./citation.ts";
+import { ACTION, BULLET, EVIDENCE, MID_LINE, readLabel, resembles, UNCHANGED, unwrap, WITHDRAWN } from "./labels.ts";
 import { QUIET_PHRASE } from "./quiet.ts";
 
 export interface ActionLine {
@@ -17,42 +18,61 @@ export interface Lines {
   unreadable: string[];
 }
 
-const BULLET = /^\s*(?:[-*+•]|(\d{1,3})[.)])\s+(?:\[[ xX]\]\s+)?/;
-const EVIDENCE = /^[#\s]*([*_`]*)Evidence(?: \d+)?(?: ?\([^)]{0,60}\))?[*_`]*\s*(?:[:：]|[-–—]\s|$)(.*)/i;
-const ACTION =
-  /^[#\s]*([*_`]*)(?:(?:my|new|revised|updated) )?Actions?(?: items?)?(?![a-z])([^:：.–—]{0,90}?)(?:[:：]|[.)–—-]\s|$)(.*)/i;
-const MID_LINE = /[.!?)]\s+\(?(?=[*_]*(?:Evidence|Action \d+)[*_]*:)/;
-const WITHDRAWN = /^[*_`("]*(?:none|withdrawn?|n\/a)[*_`")]*(?:$|\s*[.,;:(–—]|\s-)/i;
-const UNCHANGED = /^[*_(]*(?:unchanged|stands|as before|same as before|no changes?)[*_).]*$/i;
+const HOW = {
+  evidence: "Write: Evidence: path:line `a few words from that line`",
+  action: "Write, on a line of its own and for your own project only: Action 1: what to do",
+};
+type Kind = keyof typeof HOW;
 
-const HOW_TO_CITE = "Write: Evidence: path:line `a few words from that line`";
-const HOW_TO_ACT = "Write, on a line of its own and for your own project only: Action 1: what to do";
-
-/** Reads evidence and action lines as models write them, leaving out code blocks and quotations. */
+/** Reads evidence and action lines as models write them. One in a code block, quotation or table is only reported. */
 export function readLines(reply: string, speaker: string, seats: string[]): Lines {
   const found: Lines = { citations: [], actions: [], unreadable: [] };
   if (!/evidence|action| \d+\**:/i.test(reply)) return found;
   const code = codeLines(reply);
-  const lines = reply.split(/\r\n?|\n/).map((line, i) => (code.has(i) || /^[\s*+-]*>/.test(line) ? "" : line));
-  const refuse = (line: string, how: string) => found.unreadable.push(`"${oneLine(line, 120)}" ${how}`);
+  const written = reply.split(/\r\n?|\n/);
+  const lines = written.map((line, i) => (code.has(i) || /^[\s*+-]*>/.test(line) ? "" : line.trimEnd()));
+  const refuse = (line: string, kind: Kind) => found.unreadable.push(`"${oneLine(line, 120)}" ${HOW[kind]}`);
 
   const cite = (text: string, line: string) => {
     const { citations, whole } = readCitations(text);
     found.citations.push(...citations);
-    if (!whole) refuse(line, HOW_TO_CITE);
+    if (!whole) refuse(line, "evidence");
   };
   const act = (number: number | undefined, words: string, line: string) => {
-    const text = words.replace(QUIET_PHRASE, "").trim();
-    if (!text) refuse(line, HOW_TO_ACT);
+    const [own = "", ...later] = words.replace(QUIET_PHRASE, "").split(MID_LINE);
+    const text = own.trim();
+    if (!text) refuse(line, "action");
     else if (!WITHDRAWN.test(text) && !UNCHANGED.test(text)) found.actions.push({ number, text });
     else if (number !== undefined && WITHDRAWN.test(text)) found.actions.push({ number });
+    readLater(later, true);
+  };
+  /** Labels in the middle of a line. After prose, an action could as well be someone else's. */
+  const readLater = (parts: string[], afterLabel: boolean) => {
+    for (const part of parts) {
+      const [evidence, action] = [EVIDENCE.exec(part), ACTION.exec(part)];
+      if (evidence) cite(unwrap(evidence), part);
+      else if (action && afterLabel) act(Number(/\d{1,6}/.exec(part)), unwrap(action), part);
+      else refuse(part, "action");
+    }
+  };
+  const isAnothers = (item: string) => {
+    const owner =
+      /^[*_[]*(?:@(.{1,90}?)(?:[*_:,]|$)|(.{1,90}?)(?:[*_]*[:\]]| (?:will|should|must|needs|to|[-–—]) ))/.exec(item);
+    const name = (owner?.[1] ?? owner?.[2] ?? "").toLowerCase();
+    return !name.startsWith(speaker.toLowerCase()) && (owner?.[1] || seats.some((seat) => seat.toLowerCase() === name));
   };
 
-  /** The kind of a bare "Evidence:" or "Actions:" heading, whose list follows. */
-  let list: "evidence" | "action" | undefined;
+  /** A bare "Evidence:" or "Actions:" heading, whose list follows. `empty` until it has an item. */
+  let list: { kind: Kind; empty?: string } | undefined;
+  let afterEvidence = false;
   for (let i = 0; i < lines.length; i++) {
-    const line = (lines[i] ?? "").trimEnd();
-    if (!line) continue;
+    const line = lines[i] ?? "";
+    if (!line) {
+      const hidden = (written[i] ?? "").replace(/^[\s>*+-]*/, "");
+      const kind = /^(?:Evidence|Action \d)/.test(hidden) && resembles(hidden, speaker);
+      if (kind) refuse(hidden, kind);
+      continue;
+    }
     const bullet = BULLET.exec(line);
     const item = line.slice(bullet?.[0].length);
     const evidence = EVIDENCE.exec(item);
@@ -64,59 +84,51 @@ export function readLines(reply: string, speaker: string, seats: string[]): Line
       while (carriesOn(line, lines[i + 1] ?? "", !parts.at(-1))) parts.push((lines[++i] ?? "").trim());
       return parts.join(" ");
     };
+    const citeHere = (text: string) => {
+      const [own = "", ...later] = text.split(MID_LINE);
+      cite(readCitations(own).citations.length ? own : `${own} ${quoteBelow(written, i)}`, line);
+      readLater(later, true);
+    };
+    const open = list;
+    const continues: boolean = afterEvidence && readCitations(item).citations[0]?.line !== undefined;
+    list = open && bullet ? { kind: open.kind } : undefined;
+    afterEvidence = Boolean(evidence || continues);
 
     if (evidence) {
-      const text = unwrap(evidence);
-      list = text ? undefined : "evidence";
-      if (text) cite(readCitations(text).citations.length ? text : `${text} ${quoteBelow(reply, i)}`, line);
-    } else if (action && label === "another's") refuse(line, HOW_TO_ACT);
+      if (unwrap(evidence)) citeHere(unwrap(evidence));
+      else list = { kind: "evidence", empty: line };
+    } else if (action && label === "unclear") refuse(line, "action");
     else if (action && typeof label === "object" && label) {
       const text = unwrap(action);
-      list = text || label.number !== undefined ? undefined : "action";
-      if (!list) act(label.number, carriedOn(text), line);
-    } else if (list === "evidence" && (bullet || readCitations(item).whole)) cite(item, line);
-    else if (list === "action" && bullet) act(bullet[1] ? Number(bullet[1]) : undefined, carriedOn(item), line);
-    else {
-      list = undefined;
-      const at = MID_LINE.exec(line);
-      const rest = at && !/["“]/.test(line.slice(0, at.index)) ? line.slice(at.index + at[0].length) : "";
-      const inline = EVIDENCE.exec(rest);
-      if (inline) cite(unwrap(inline), rest);
-      else if (rest || resemblesAction(item, speaker)) refuse(rest || line, HOW_TO_ACT);
+      if (text || label.number !== undefined) act(label.number, label.withdrawn ? "none" : carriedOn(text), line);
+      else list = { kind: "action", empty: line };
+    } else if (continues || (open?.kind === "evidence" && (bullet || readCitations(item).whole))) {
+      citeHere(item);
+      if (open) list = { kind: open.kind };
+    } else if (open?.kind === "action" && bullet) {
+      if (isAnothers(item)) refuse(carriedOn(item), "action");
+      else act(bullet[1] ? Number(bullet[1]) : undefined, carriedOn(item), line);
+    } else if (open?.empty && !WITHDRAWN.test(item) && !item.startsWith("|"))
+      refuse(`${open.empty} ${line}`, open.kind);
+    else if (line.includes("|") && /^(?=.*\|)(?=.*-)[-\s:|]+$/.test(lines[i + 1] ?? "")) {
+      const rows = [line];
+      while (lines[i + 1]?.includes("|")) rows.push(lines[++i] ?? "");
+      for (const kind of kindsOfTable(rows, open?.empty ? open.kind : undefined)) refuse(rows.join(" "), kind);
+    } else {
+      const [first = "", ...later] = item.split(MID_LINE);
+      const kind = resembles(first, speaker) ?? (open?.empty && item.startsWith("|") ? open.kind : undefined);
+      if (kind) refuse(line, kind);
+      if (!/["“]/.test(first)) readLater(later, false);
     }
   }
   return found;
 }
 
-/** What stands between "Action" and the colon: a number, the speaker's name, a remark in brackets. */
-function readLabel(label: string, speaker: string, seats: string[]): { number?: number } | "another's" | undefined {
-  let rest = label.toLowerCase();
-  let namesAnother = false;
-  // Longest first, since one seat's name may contain another's.
-  for (const seat of [...seats].sort((a, b) => b.length - a.length)) {
-    const name = new RegExp(`(?<![\\p{L}\\p{N}])${seat.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ".")}(?!\\p{L})`, "u");
-    if (!name.test(rest)) continue;
-    namesAnother ||= seat !== speaker;
-    rest = rest.replace(name, "").replace(/\bfor\b|@/, "");
-  }
-  const plain = /^[\s*_`#([]*(\d{1,6})?[\s*_`\])]*(?:[([][^)\]]*[)\]]?)?[\s*_`]*$/.exec(rest);
-  if (plain) return namesAnother ? "another's" : { number: plain[1] ? Number(plain[1]) : undefined };
-  return /^[\s#]*\d+[a-z]?[\s*_]*(?:$|for\b|[-,&/]|and \d)/.test(rest) ? "another's" : undefined;
-}
-
-/** An action without its colon, or under the id that code gave it, could as well be a remark about that action. */
-function resemblesAction(item: string, speaker: string): boolean {
-  const bare = item.replace(/[*_]/g, "");
-  return /^Action \d+ \p{Lu}/u.test(bare) || (bare.startsWith(speaker) && /^ \d+:/.test(bare.slice(speaker.length)));
-}
-
-/** The text after a label, without the emphasis that opened before the label. */
-function unwrap(match: RegExpExecArray): string {
-  const marks = match[1] ?? "";
-  const text = (match.at(-1) ?? "").trim();
-  const label = match[0].slice(0, match[0].length - (match.at(-1) ?? "").length);
-  if (!marks || label.split(marks).length > 2) return text;
-  return text.replace(marks, "").trim();
+/** Columns can mean anything, an owner among them, so a table is never guessed at. */
+function kindsOfTable(rows: string[], heading?: Kind): Kind[] {
+  const cells = rows.flatMap((row) => row.split("|")).map((cell) => cell.trim());
+  const has = { evidence: /^\W*evidence\b/i, action: /^\W*actions?\b/i };
+  return (["evidence", "action"] as const).filter((kind) => kind === heading || cells.some((c) => has[kind].test(c)));
 }
 
 function carriesOn(line: string, next: string, isBareLabel: boolean): boolean {
@@ -126,8 +138,7 @@ function carriesOn(line: string, next: string, isBareLabel: boolean): boolean {
 }
 
 /** A quote given as a code block under its evidence line. */
-function quoteBelow(reply: string, index: number): string {
-  const below = reply.split(/\r\n?|\n/, index + 22).slice(index + 1);
-  const quote = /^\s*```.*\n([^`]*?)```|^\s*(`.*`)/.exec(below.join("\n"));
+function quoteBelow(lines: string[], index: number): string {
+  const quote = /^\s*```.*\n([^`]*?)```|^[\s>]*(`.*`)/.exec(lines.slice(index + 1, index + 22).join("\n"));
   return quote ? (quote[2] ?? `\`${quote[1]?.replace(/\s+/g, " ").trim()}\``) : "";
 }

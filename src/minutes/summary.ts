@@ -43,9 +43,10 @@ export function writeSummary(minutes: Minutes, entries: readonly Entry[], closin
 /** The actions in the facilitator's stages. Those that it left out follow. */
 function arrange(actions: Action[], order: string[][]): Action[][] {
   const left = new Set(actions);
+  const byId = new Map(actions.map((action) => [action.id, action]));
   const stages = order.map((ids) =>
     ids.flatMap((id) => {
-      const action = findAction(actions, id);
+      const action = byId.get(id) ?? findAction(actions, id);
       if (action) return left.delete(action) ? [action] : [];
       const known = actions.length ? `The ids are: ${actions.map((a) => a.id).join(", ")}.` : "No seat took an action.";
       throw new Refusal(`There is no action "${oneLine(id)}". ${known} Call summarize again with only those in order.`);
@@ -107,6 +108,7 @@ export function partsOf({ text }: Entry): { outcome: string; decision: string; o
 /** A closed meeting's actions, stage by stage. */
 export function stagesOf(minutes: Minutes): Action[][] {
   const actions = actionsOf(minutes);
-  const standing = (minutes.summary?.stages ?? []).map((ids) => ids.filter((id) => actions.some((a) => a.id === id)));
+  const known = new Set(actions.map(({ id }) => id));
+  const standing = (minutes.summary?.stages ?? []).map((ids) => ids.filter((id) => known.has(id)));
   return arrange(actions, standing);
 }

@@ -33,7 +33,7 @@ export function describeFinding(evidence: Citation & Pick<Evidence, "verdict">):
 export function transcribe({ from, n, to, reopens, text, note }: Entry, seats: string[]): string {
   const names = new Set([...RESERVED, ...seats].map((name) => name.toLowerCase()));
   const body = (reopens ? `Follow-up question: ${reopens}\n\n${text}` : text).replace(
-    /^[^\p{L}\p{N}[\n]{0,20}\[([^\n]{1,90}?)\]( #\d)?/gmu,
+    /^[^\p{L}\p{N}[\n\r\u2028\u2029]*\[([^\n]{1,90}?)\]( #\d)?/gmu,
     (line, name: string, numbered) => (numbered || names.has(name.trim().toLowerCase()) ? `\\${line}` : line),
   );
   return `[${from}] #${n}${to ? ` to ${to.join(", ")}` : ""}\n${body}${note && !to ? `\n${transcribeNote(note)}` : ""}`;

@@ -1,0 +1,134 @@
+import fc from "fast-check";
+import { expect, test, vi } from "vitest";
+import { Contents } from "../../src/log/contents.ts";
+import { formatEntry } from "../../src/log/format.ts";
+import { formatHeader } from "../../src/log/header.ts";
+import { fuzzing } from "../support/fuzz.mjs";
+
+const header = { discuss: 1, id: "id", topic: "t", rounds: 9, seats: [{ name: "ui" }] };
+const marksIn = (text) => text.match(/\b(?:said|typed|torn)-\d+/g) ?? [];
+
+/** One file, three processes that read it only when they are told to, and an editor's buffer. */
+function world() {
+  const readers = [0, 1, 2].map(() => new Contents(header));
+  let time = 0;
+  const it = {
+    file: `${formatHeader(header)}\n# t\n`,
+    read(i) {
+      readers[i].load(it.file, "log.md");
+      return readers[i];
+    },
+    mend(i) {
+      const contents = it.read(i);
+      if (contents.settleMs !== undefined) write(contents, contents.mending());
+      expect(contents.settleMs).toBeUndefined();
+      return contents;
+    },
+    append(i, text, more) {
+      const contents = it.mend(i);
+      write(contents, contents.separator + formatEntry(contents.numbering()({ from: "ui", text, ...more })));
+    },
+    fresh() {
+      const contents = new Contents(header);
+      contents.load(it.file, "log.md");
+      return contents.entries;
+    },
+  };
+  function write(contents, text) {
+    vi.setSystemTime(++time);
+    it.file += text;
+    contents.appended(text);
+  }
+  it.append(0, "First.");
+  return it;
+}
+
+const who = fc.nat(2);
+const step = fc.oneof(
+  { weight: 3, arbitrary: fc.tuple(fc.constant("append"), who) },
+  fc.tuple(fc.constantFrom("read", "mend"), who),
+  fc.tuple(fc.constantFrom("reload", "save", "save")),
+  fc.tuple(fc.constant("type"), fc.constantFrom("\n%.", " % and", "\n\n- %\n", "\n```\n%", "\n\n— [You]\n\n%")),
+  fc.tuple(fc.constant("tear"), fc.nat(50)),
+);
+
+test("through any appends, stale saves, typing and torn tails, all processes come to hold everything, once", () => {
+  fc.assert(
+    fc.property(fc.array(step, { maxLength: 25, size: "max" }), (steps) => {
+      const log = world();
+      const owed = [];
+      const mark = (kind) => owed[owed.push(`${kind}-${owed.length}`) - 1];
+      let buffer = log.file;
+      for (const [what, how] of steps) {
+        if (what === "append") log.append(how, mark("said"));
+        else if (what === "read" || what === "mend") log[what](how);
+        else if (what === "reload") buffer = log.file;
+        else if (what === "tear") {
+          log.mend(0);
+          log.file += formatEntry({ n: 99, at: "", from: "ui", text: "torn-0" }).slice(0, how);
+          log.mend(how % 3);
+        } else {
+          if (what === "type") buffer += `\n${how.replace("%", mark("typed"))}`;
+          log.file = buffer;
+        }
+      }
+      for (const i of [0, 1, 2, 0, 1, 2]) log.mend(i);
+      const entries = log.fresh();
+      expect(entries.flatMap(({ text }) => marksIn(text)).sort()).toEqual(owed.sort());
+      expect(new Set(entries.map(({ n }) => n)).size).toBe(entries.length);
+      expect(entries.filter(({ from, torn }) => from === "Discuss" && !torn)).toEqual([]);
+      for (const i of [0, 1, 2]) expect(log.read(i).entries).toEqual(entries);
+    }),
+    fuzzing(1000),
+  );
+});
+
+test("an entry that the person deletes from the middle stays deleted", () => {
+  const log = world();
+  const before = log.file;
+  log.append(0, "A secret.");
+  const secret = log.file.slice(before.length);
+  log.append(0, "Last.");
+  log.file = log.file.replace(secret, "");
+  expect(log.mend(0).entries.map(({ text }) => text)).toEqual(["First.", "Last."]);
+});
+
+test("an append that lands just after a stale save does not make what is missing look deleted", () => {
+  const log = world();
+  const stale = log.file;
+  log.append(0, "Second.");
+  const before = log.file;
+  log.append(0, "Third.");
+  log.read(0).doubt(log.read(0).entries.slice(-1));
+  log.file = stale + log.file.slice(before.length);
+  log.mend(0);
+  expect(log.fresh().map(({ text }) => text)).toEqual(["First.", "Second.", "Third."]);
+});
+
+test("restoring waits for nothing but half a sentence", () => {
+  const log = world();
+  const stale = log.file;
+  log.append(0, "Second.");
+  const waits = ["", "No.", "No, but"].map((typing) => {
+    log.file = stale + typing;
+    return log.read(0).settleMs;
+  });
+  expect(waits).toEqual([0, 0, 4000]);
+});
+
+test("the same words typed between entries twice are delivered twice", () => {
+  const log = world();
+  for (const next of ["Second.", "Third."]) {
+    const before = log.file;
+    log.append(0, next);
+    log.file = `${before}Yes.\n${log.file.slice(before.length)}`;
+    log.mend(0);
+  }
+  expect(log.fresh().filter(({ text }) => text === "Yes.")).toHaveLength(2);
+});
+
+test("nonsense in an agent's figures does not damage the log", () => {
+  const log = world();
+  log.append(0, "Paid for.", { usage: { input: Number.NaN, output: -1 }, evidence: [{ of: "x", line: 1.5 }] });
+  expect(log.fresh().at(-1)).toMatchObject({ text: "Paid for.", usage: undefined, evidence: undefined });
+});
