@@ -107,7 +107,11 @@ export class Contents {
     const number = this.numbering();
     const tail = readTail(this.#tail);
     const earlier = tail?.typed && [...this.#lost].findLast((entry) => entry.typed && repeats(tail.text, entry));
-    const clashes = new Set(this.entries.map(({ n }) => n)).size < this.entries.length;
+    // Restored entries keep their numbers only at the end. Below a later one, a second loss would look like a deletion.
+    const clashes = this.entries.some((entry, i) => {
+      const before = this.entries[i - 1];
+      return before && (before.n === entry.n || (this.#lost.has(before) && !this.#lost.has(entry)));
+    });
     const restore = (entry: Entry) => (clashes ? { ...number(entry), at: entry.at, was: entry.was ?? entry.n } : entry);
     const restored = [...this.#lost].filter((entry) => entry !== earlier).map(restore);
     const seal =

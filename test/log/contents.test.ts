@@ -102,7 +102,7 @@ test("an append that lands just after a stale save does not make what is missing
   log.read(0).doubt(log.read(0).entries.slice(-1));
   log.file = stale + log.file.slice(before.length);
   log.mend(0);
-  expect(log.fresh().map(({ text }) => text)).toEqual(["First.", "Second.", "Third."]);
+  expect(log.fresh().map(({ text }) => text)).toEqual(["First.", "Third.", "Second."]);
 });
 
 test("restoring waits for nothing but half a sentence", () => {
