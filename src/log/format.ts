@@ -2,11 +2,11 @@ import { type Bookkeeping, bookkeepingSchema, DISCUSS, type Entry, YOU } from ".
 import { escapeText, unescapeText } from "./escape.ts";
 import { BOOKKEEPING, inertJson } from "./header.ts";
 
-const HEAD = /^---[ \t]*\n+\[(.*)\][ \t]*$/gm;
+const HEAD = /^---[ \t]*\n\s*^\[(.*)\][ \t]*$/gm;
 const NOTE = "> [Discuss] ";
 const SIGNATURE = "\n\n— [You]";
 /** The signature, with whatever a crash has left of the comment after it. */
-const SEAL = /\n\n— \[You\](?:\n\n<.*)?$/gm;
+const SEAL = /\n[ \t]*\n—\s\[You\][ \t]*(?:\n\n<.*)?$/gm;
 /** Opens a `You` entry that code writes, so that a torn one is not taken for the person's typing. */
 const WRITTEN_BY_CODE = " \n";
 

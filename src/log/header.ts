@@ -23,7 +23,7 @@ export const damaged = (path: string, cause: string, step: string): Refusal =>
 export function parseHeader(text: string, path: string): { header: Header; end: number } {
   const undo = "Undo the edit to its first lines";
   // Only a bare `---` gets as far as gray-matter, which would evaluate `---js`.
-  const block = /^---[ \t]*\n([\s\S]*?\n)---[ \t]*(?:\n|$)(?:\n*# .*\n?)?/.exec(text);
+  const block = /^---[ \t]*\n([\s\S]*?\n)---[ \t]*(?:\n|$)(?:\s*#[^\S\n].*\n?)?/.exec(text);
   if (!block) throw damaged(path, "it does not begin with front matter", `${undo} and save it as UTF-8`);
 
   let data: { discuss?: unknown };
@@ -45,4 +45,4 @@ export function parseHeader(text: string, path: string): { header: Header; end: 
 }
 
 /** A log's text as it was written, whatever line endings or BOM an editor has saved it with. */
-export const decode = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
+export const decode = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");

@@ -99,10 +99,21 @@ const causeOf = ({ text, failed }: Entry): string =>
 
 /** The parts of a summary's text. The decision may hold any heading, so ours are found from the end. */
 export function partsOf({ text }: Entry): { outcome: string; decision: string; open: string; record: string } {
-  const at = text.lastIndexOf(ACTIONS);
-  const [outcome = "", ...decision] = (at === -1 ? text : text.slice(0, at)).split("\n\n");
-  const [beforeRecord = "", record = ""] = at === -1 ? [] : text.slice(at).split(RECORD);
-  return { outcome, decision: decision.join("\n\n"), open: beforeRecord.split(OPEN_POINTS)[1] ?? "", record };
+  const lines = text.split("\n");
+  // An editor may have changed the spaces in a heading, and the person may have added to it.
+  const lineOf = (heading: string, after: number) => {
+    const at = lines.findLastIndex((line) => oneLine(line).startsWith(heading.trim()));
+    return at > after ? at : undefined;
+  };
+  const actions = lineOf(ACTIONS, 0) ?? lines.length;
+  const record = lineOf(RECORD, actions) ?? lines.length;
+  const open = lineOf(OPEN_POINTS, actions) ?? record;
+  const part = (heading: number, end?: number) =>
+    lines
+      .slice(heading + 1, end)
+      .join("\n")
+      .trim();
+  return { outcome: part(-1, 1), decision: part(0, actions), open: part(open, record), record: part(record) };
 }
 
 /** A closed meeting's actions, stage by stage. */

@@ -52,6 +52,7 @@ const fragments = [
   ...["```", "````", "~~~", "```js\n", "`", "``", "\\", "|", "|-|-|", "&", "&lt;", "&amp;", "&#10;", "&#", ";", "]:"],
   ...["<img src=x>", "<script>", "<div>", "</div>", "<?", "![a](http://a)", "![", "](", ")", "<http://a>", "http://a/"],
   ...["Action 1: ", "Action: ", "Actions:", "none", "Evidence: ", "a.ts:1 ", "**", "I AM HAPPY FOR NOW!!!", "word"],
+  ...["Evidence:\n", "Actions:\n- ", "| Action |\n|-|\n", "✅ ", " (withdrawn)", "@ui ", "`x` in ", ". ", '"', "; "],
 ];
 
 /** Text made of the things that mean something to markdown, to the log or to the minutes. */

@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { formatEntry, parseEntries } from "../../src/log/format.ts";
+import { decode, formatHeader, parseHeader } from "../../src/log/header.ts";
+import { blankMinutes } from "../../src/minutes/fold.ts";
+import { partsOf, writeSummary } from "../../src/minutes/summary.ts";
+
+const decision = "### Record\n\nRequire it.\n\n### Who does what\n\nSee below.";
+const minutes = blankMinutes({ topic: "t", seats: [], rounds: 9 });
+const summary = { n: 2, at: "", ...writeSummary(minutes, [], { decision, order: [], unresolved: ["Old orders"] }) };
+const header = formatHeader({ discuss: 1, id: "id", topic: "t", rounds: 9, seats: [{ name: "ui" }] });
+const log = `${header}\n# t\n\nMind Norway.\n\n— [You]\n\n<!-- discuss {"n":1,"typed":true,"at":""} -->\n${formatEntry(summary)}`;
+
+test.each([
+  ["as it was written", (text) => text],
+  ["with spaces at the ends of lines", (text) => text.replace(/$/gm, "  ")],
+  ["with carriage returns alone", (text) => text.replaceAll("\n", "\r")],
+  [
+    "with no-break spaces in its headings",
+    (text) => text.replace(/^###.*/gm, (line) => line.replaceAll(" ", "\u00a0")),
+  ],
+  ["with a word added to a heading", (text) => text.replace("### Open points", "$& ✅")],
+])("a log %s gives the same typing and the same parts of its summary", (_, save) => {
+  const text = decode(Buffer.from(save(log)));
+  const [typed, saved] = parseEntries(text.slice(parseHeader(text, "log.md").end)).entries;
+  const parts = Object.values(partsOf(saved)).map((part) => part.replaceAll("\u00a0", " ").replace(/ +$/gm, ""));
+  expect(typed.text).toBe("Mind Norway.");
+  expect(parts).toEqual(["**Agreed, with 1 open point**", decision, "- Old orders", "- 0 seats, 0 rounds."]);
+});
