@@ -13,6 +13,8 @@ import { createServer, serve } from "./serve.ts";
 
 /** Hosts kill a server about half a second after they ask it to end. */
 const LEAVING_MS = 400;
+/** By then the host has its list of tools, and its model has yet to call one. */
+const PRELOAD_MS = 100;
 
 export type OpenRoom = (host: { agent?: string; roots(): Promise<string[]>; dialogs?: Person }) => Promise<Room>;
 
@@ -31,6 +33,10 @@ export async function serveMeetings(openRoom: OpenRoom): Promise<void> {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, leave);
   process.stdin.on("end", leave);
   process.stdout.on("error", leave);
+
+  // A failure is met again, and reported, by the first call.
+  const preload = () => import("../meeting/speak.ts").catch(() => {});
+  server.oninitialized = () => setTimeout(preload, PRELOAD_MS).unref();
 
   await serve(server, {
     tools: verbs,

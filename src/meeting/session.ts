@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { userConfig } from "../base/config.ts";
 import { limits } from "../base/limits.ts";
 import { prompt } from "../base/package.ts";
@@ -29,7 +30,8 @@ export class Session {
     this.role = role;
     this.standIn = driver(role);
     this.standIn.then(() => this.#restLater()).catch(() => {});
-    this.#change = workspace && !peer ? describeChange(workspace) : undefined;
+    // Git can wait until the agent, which is slower to start, is on its way.
+    this.#change = workspace && !peer ? setImmediate(workspace).then(describeChange) : undefined;
   }
 
   /** False once its persona, agent or model, or an entry that it read, has been edited. */
