@@ -15,6 +15,7 @@ const sections = {
   growth: ["Growth", "./growth.mjs", "growth"],
   repository: ["A repository of 50,000 files", "./repository.mjs", "repository"],
   commands: ["Other commands", "./commands.mjs", "commands"],
+  viewer: ["The viewer", "./viewer.mjs", "viewer"],
 };
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { runs: { type: "string" } } });
@@ -45,5 +46,5 @@ console.log(
 for (const name of chosen) {
   const [title, file, measure] = sections[name];
   const tables = await (await import(file))[measure]({ runs: values.runs && Number(values.runs) });
-  console.log(`\n## ${title}\n\n${tables}`);
+  console.log(`\n### ${title}\n\n${tables}`);
 }

@@ -1,4 +1,5 @@
 // What every contender is given: the same workspaces, question, asks and replies.
+import { randomUUID } from "node:crypto";
 import { mkdtempSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -25,11 +26,14 @@ export const seatOf = (request) => /You are (\S+), the stand-in/.exec(request.sy
 
 const turnOf = ({ lastUserText }) => Number([...lastUserText.matchAll(/Question (\d+):/g)].at(-1)?.[1] ?? 1) - 1;
 
-export const instant = (request) => replyOf(turnOf(request));
+/** acpx's adapter asks for a session's title after each turn, until it has one that no other session has. */
+const title = () => JSON.stringify({ title: `Country code ${randomUUID().slice(0, 8)}` });
+
+export const instant = (request) => (seatOf(request) ? replyOf(turnOf(request)) : title());
 
 /** Reads a file and then replies, at the given pace. It throws if the contender could not read the file. */
 export const reading = (box, pace) => (request) => {
-  if (!seatOf(request)) return "Not a turn.";
+  if (!seatOf(request)) return title();
   if (request.toolResults.length > 0) {
     const failed = request.toolResults.find(({ text }) => !text.includes(sourceLine(1)));
     if (failed) throw new Error(`A tool call failed: ${failed.text}`);

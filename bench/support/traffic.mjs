@@ -24,7 +24,7 @@ export function trafficOf(requests) {
   );
   const extendsPrevious = requests.map((request, i) => {
     const previous = all[requests.slice(0, i).findLastIndex((earlier) => seatOf(earlier) === seatOf(request))];
-    return !previous || sharedStart(all[i], previous).length === previous.length;
+    return !previous || !seatOf(request) || sharedStart(all[i], previous).length === previous.length;
   });
   const sent = sum(requests.map(({ bytes }) => bytes));
   return { sent, uncached: sent - sum(cached), onlyGrows: extendsPrevious.every(Boolean) };
