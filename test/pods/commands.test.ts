@@ -1,0 +1,54 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { expect, onTestFinished, test } from "vitest";
+import { startModel } from "../../scripted-model/server.mjs";
+import { formatCard, newKeys } from "../../src/pods/card.ts";
+import { startHost } from "../support/host.mjs";
+import { binary, root, sandbox } from "../support/sandbox.mjs";
+
+const cardOf = (name) => formatCard({ inbox: `https://pods.example/${name}/discuss-inbox/`, ...newKeys() });
+
+test("peers are trusted, listed and forgotten, and a pinned card is never replaced in passing", async () => {
+  const box = sandbox();
+  onTestFinished(box.remove);
+  const options = { cwd: box.dir, env: box.env, extendEnv: false, reject: false, all: true };
+  const discuss = async (...args) => (await execa(process.execPath, [binary, ...args], options)).all;
+  const card = cardOf("bo");
+
+  expect(await discuss("pod", "trust", card)).toBe(`Trusted bo: ${card}`);
+  expect(await discuss("pod", "trust", cardOf("bo"))).toContain("discuss pod forget bo");
+  expect(await discuss("pod", "trust", "https://pods.example/cy/inbox/")).toContain("--plain");
+  expect(await discuss("pod", "trust", cardOf("you"))).toContain("reserved");
+  await discuss("pod", "trust", card, "--name", "Billing", "--no-review");
+  expect((await discuss("pod", "list")).split("\n").slice(1)).toEqual([`Billing (replies not reviewed): ${card}`]);
+  expect(await discuss("attend", ".", "--open", "Hello", "--to", "billing")).toContain("discuss pod init");
+  expect(await discuss("pod", "forget", "billing")).toContain("Forgot Billing");
+  expect(await discuss("pod", "forget", "billing")).toContain("you have: none");
+});
+
+test("a meeting with no peer loads no pod code, and the package depends on no pod server", async () => {
+  const model = await startModel(() => "I AM HAPPY FOR NOW!!!");
+  const box = sandbox({ env: { ANTHROPIC_BASE_URL: model.url } });
+  onTestFinished(() => model.close().finally(box.remove));
+  box.write({
+    "work/ui/a.txt": "",
+    "spy.mjs": 'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
+    "hooks.mjs": `import { appendFileSync } from "node:fs";
+      export async function load(url, context, next) {
+        const loaded = await next(url, context);
+        appendFileSync(new URL("loaded.txt", import.meta.url), loaded.source ?? "");
+        return loaded;
+      }`,
+  });
+  const command = [process.execPath, "--import", box.path("spy.mjs"), binary, "mcp"];
+  const host = await startHost({ cwd: box.path("work"), env: box.env, command });
+  await host.speak({ topic: "Local", seats: ["ui"], to: ["all"], ask: "Well?" });
+  expect((await host.summarize({ decision: "Yes." })).text).toContain("**Agreed**");
+  await host.close();
+
+  const loaded = readFileSync(box.path("loaded.txt"), "utf8");
+  expect(loaded.includes("Who does what")).toBe(true);
+  expect(loaded.match(/Ed25519|application\/ld\+json|pods\/credentials|no redirect is followed/)?.[0]).toBeUndefined();
+  expect(readFileSync(join(root, "package-lock.json"), "utf8")).not.toMatch(/@solid\/|solid-server/);
+});
