@@ -7,6 +7,9 @@ import { type Message, type Part, partsOf } from "../pods/message.ts";
 import { nameKey } from "../seats/name-keys.ts";
 import { chosenName, tidyName } from "../seats/naming.ts";
 
+/** Anyone can post in a plain bot's name, so the guardrail must bound how much of that a model reads. */
+const UNSIGNED_A_TURN = 4;
+
 /** The name as it is, unless it means something here. */
 function remoteName(name: string, peer: string): string {
   try {
@@ -69,6 +72,7 @@ export function fromPartner(received: Received[], entries: readonly Entry[], fro
   const unsigned = received
     .flatMap(({ id, plain }) => (plain && !logged.has(id) ? { ...plain, id } : []))
     .sort((a, b) => a.date.localeCompare(b.date))
+    .slice(0, UNSIGNED_A_TURN)
     .map(({ id, text }) => ({ from, text, remote: id, replyTo }));
 
   const next = signedOf(received).findLast(({ sequence }) => sequence > lastHeard(entries));

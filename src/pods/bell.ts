@@ -12,6 +12,7 @@ export class Bell {
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #closed = new AbortController();
   #notified = false;
+  #stream?: AbortController;
   #connectAt = 0;
   #rung = false;
   #activeAt = Date.now();
@@ -50,10 +51,11 @@ export class Bell {
 
   /** Follows a StreamingHTTPChannel2023. What it says is never read: any byte means "look again". */
   async listen(channel: string): Promise<void> {
-    if (Date.now() < this.#connectAt) return;
-    this.#connectAt = Number.POSITIVE_INFINITY;
+    if (this.#stream || this.signal.aborted || Date.now() < this.#connectAt) return;
+    this.#stream = new AbortController();
+    this.#connectAt = Date.now() + SLOWEST_MS;
     try {
-      const { ok, body } = await this.#account.stream(channel, this.signal);
+      const { ok, body } = await this.#account.stream(channel, this.#stream.signal);
       for await (const _ of (body ?? []) as AsyncIterable<Uint8Array>) {
         if (!ok) break;
         this.#notified = true;
@@ -62,10 +64,17 @@ export class Bell {
     } catch {}
     if (this.#notified) this.ring();
     this.#notified = false;
-    this.#connectAt = Date.now() + SLOWEST_MS;
+    this.#stream = undefined;
+  }
+
+  /** Polls for a minute. To notify of one post a server may read the whole inbox, which in a flood shuts out the peers. */
+  hangUp(): void {
+    this.#stream?.abort();
+    this.#connectAt = Date.now() + 60_000;
   }
 
   close(): void {
     this.#closed.abort();
+    this.hangUp();
   }
 }

@@ -3,19 +3,19 @@ import { Refusal } from "../base/refusal.ts";
 import { digest } from "../base/text.ts";
 import type { Account } from "./account.ts";
 import { Bell } from "./bell.ts";
-import { linked, parseJson, Unavailable } from "./http.ts";
-import { membersOf } from "./listing.ts";
+import { parseJson, Unavailable } from "./http.ts";
+import { Lister } from "./listing.ts";
 import { JSON_LD, type Message, unseal } from "./message.ts";
 import { foldName, type Peer, peers } from "./peers.ts";
 import { type PlainMessage, readPlain } from "./plain.ts";
 
-const STREAMING = "http://www.w3.org/ns/solid/terms#updatesViaStreamingHttp2023";
-const LISTING_BYTES = 32 * 1024 * 1024;
 const AT_ONCE = 4;
 /** How long one look spends on documents that it does not expect. */
 const STRANGERS_MS = 1000;
 /** A document that cannot be read may be half written, so it gets another look after this long. */
 const AGAIN_MS = 2000;
+/** So many unexpected documents at once are a flood. */
+const FLOOD = 20;
 
 /** `id` is the same for every copy of a message. */
 export type Received = { id: string; peer: Peer } & (
@@ -27,12 +27,13 @@ export type Received = { id: string; peer: Peer } & (
 export class Inbox {
   readonly bell: Bell;
   readonly received = new Map<string, Received>();
-  /** Documents that the last look had no time for. */
-  backlog = 0;
+  /** Documents that the last look had no time for. Unset until there has been one. */
+  backlog?: number;
   /** Documents that no peer sent, or that could not be read. */
   ignored = 0;
   readonly #account: Account;
   readonly #isExpected: (name: string, known: Peer[]) => boolean;
+  readonly #lister: Lister;
   readonly #seen = new Set<string>();
   readonly #againAt = new Map<string, number>();
   #peers: Peer[] = [];
@@ -42,6 +43,7 @@ export class Inbox {
   constructor(account: Account, isExpected: (name: string, known: Peer[]) => boolean) {
     this.#account = account;
     this.#isExpected = isExpected;
+    this.#lister = new Lister(account);
     this.bell = new Bell(account);
   }
 
@@ -71,43 +73,39 @@ export class Inbox {
       this.ignored = 0;
       this.#peers = known;
     }
-    const listed = new Set(await this.#list());
+    const { names, channel } = await this.#lister.list(this.bell.signal);
+    const listed = new Set(names);
     for (const name of this.#againAt.keys()) if (!listed.has(name)) this.#againAt.delete(name);
     const due = [...listed].filter((name) => !this.#seen.has(name) && (this.#againAt.get(name) ?? 0) <= Date.now());
-    await this.#fetchAll(due.filter((name) => this.#isExpected(name, known)));
     const rest = due.filter((name) => !this.#isExpected(name, known));
-    await this.#fetchAll(rest, Date.now() + STRANGERS_MS);
+    if (rest.length > FLOOD) this.bell.hangUp();
+    else if (channel) this.bell.listen(channel);
+
+    const before = this.received.size;
+    await this.#fetchAll(due.filter((name) => this.#isExpected(name, known)));
+    const until = Math.max(performance.now() + STRANGERS_MS, this.#lister.restsUntil);
+    if (this.received.size === before || rest.length <= FLOOD) await this.#fetchAll(rest, until);
     this.backlog = rest.length;
     if (rest.length) this.bell.ring();
-  }
-
-  async #list(): Promise<string[]> {
-    const { inbox } = this.#account;
-    const init = { headers: { accept: JSON_LD }, mostBytes: LISTING_BYTES, signal: this.bell.signal };
-    const answer = await this.#account.request(inbox, init);
-    if (!answer.ok) throw new Refusal(`Your inbox ${inbox} cannot be read (${answer.status}). Run discuss pod init.`);
-    if (answer.text === undefined) throw new Refusal(`The list of ${inbox} is over the limit of 32 MB. Empty it.`);
-    const channel = linked(answer, inbox, STREAMING);
-    if (channel) this.bell.listen(channel);
-    return membersOf(parseJson(answer.text), inbox);
   }
 
   /** Takes names off the list until it is empty or the time is up. */
   async #fetchAll(names: string[], until = Number.POSITIVE_INFINITY): Promise<void> {
     const work = async () => {
-      while (names.length && Date.now() < until) await this.#fetch(names.pop() ?? "");
+      while (names.length && performance.now() < until) await this.#fetch(names.pop() ?? "");
     };
     await Promise.all(Array.from({ length: AT_ONCE }, work));
   }
 
   async #fetch(name: string): Promise<void> {
     const init = { headers: { accept: `${JSON_LD}, */*;q=0.9` }, signal: this.bell.signal };
+    let isDown = false;
     const answer = await this.#account.request(this.#account.inbox + name, init).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
-      return error instanceof Unavailable ? undefined : { ok: false, text: undefined };
+      isDown = error instanceof Unavailable;
     });
     const document = answer?.ok ? parseJson(answer.text) : undefined;
-    if (!answer || (document === undefined && answer.text !== undefined && !this.#againAt.has(name))) {
+    if (isDown || (document === undefined && !this.#againAt.has(name))) {
       this.#againAt.set(name, Date.now() + AGAIN_MS);
       return;
     }

@@ -1,4 +1,6 @@
 // The unsigned, loosely shaped messages that other bots post. Anyone could have written one.
+import { limits } from "../base/limits.ts";
+import { firstBytes } from "../base/text.ts";
 import { fieldsOf } from "./message.ts";
 
 export interface PlainMessage {
@@ -24,5 +26,10 @@ export function readPlain(document: unknown): PlainMessage | undefined {
   const text = literal(fields.text);
   // A signed message whose signature failed must not get in by this door.
   if (!text?.trim() || !authors.length || "signature" in fields) return undefined;
-  return { authors, text, date: literal(fields.datePublished) ?? "" };
+  const kept = firstBytes(text, limits.textBytes - 100);
+  return {
+    authors,
+    text: kept === text ? text : `${kept}\n\n(The rest was over the limit of 64 KB.)`,
+    date: literal(fields.datePublished) ?? "",
+  };
 }

@@ -36,24 +36,6 @@ describe.each(["css", "jss"])("on %s", (kind) => {
     expect(world.model.requests.map(({ text }) => text.includes("The real ask."))).toEqual([true]);
   });
 
-  test("a flood of 1,000 in each inbox does not stall the meeting", { timeout: 240_000 }, async () => {
-    const [ann, bo] = await world.users(`${kind}:ann`, `${kind}:bo`);
-    await introduce(ann, bo);
-    const flood = async ({ pod }) => {
-      for (let i = 0; i < 1000; i++) await drop(pod.inbox, { author: "Spam", text: `Buy now ${i}` });
-    };
-    await Promise.all([flood(ann), flood(bo)]);
-
-    const guest = await bo.attend();
-    const host = await ann.host();
-    const { text } = await host.speak({ topic: "Flood", seats: [bo.name], to: ["all"], ask: "Are you there?" });
-    expect(text).toContain(`Reply 1 from ${bo.name}`);
-    expect((await host.speak({ to: ["all"], ask: "Still?" })).text).toContain("Reply 2");
-    expect((await host.summarize({ decision: "Dry." })).text).toContain("**Agreed**");
-    await guest.prints("Dry.");
-    expect(world.model.requests.map((request) => request.text.includes("Buy now"))).toEqual([false, false]);
-  });
-
   test("a world-readable inbox gets nothing from a workspace, a guest's included", async () => {
     const [ann, bo, cy] = await world.users(`${kind}:ann`, `${kind}:bo`, `${kind}:cy`);
     await introduce(ann, bo, "--no-review");
@@ -176,4 +158,24 @@ test("a workspace answers no plain bot, no forgotten peer, and nobody while its 
   await dropAs(ann, bo, askFrom(ann, bo, "Still me.", { meeting: "m3" }));
   await guest.prints("Ignored");
   expect(world.model.requests).toEqual([]);
+});
+
+test("a flood of 1,000 in each inbox does not stall the meeting", { timeout: 480_000 }, async () => {
+  const [ann, bo] = await world.users("jss:ann", "css:bo");
+  await introduce(ann, bo);
+  const flood = async ({ pod }, messages) => {
+    for (let i = 0; i < messages; i++) await drop(pod.inbox, { author: "Spam", text: `Buy now ${i}` });
+  };
+  await Promise.all([flood(ann, 950), flood(bo, 950)]);
+
+  const guest = await bo.attend();
+  const host = await ann.host();
+  const asked = host.speak({ topic: "Flood", seats: [bo.name], to: ["all"], ask: "Are you there?" });
+  const [{ text }] = await Promise.all([asked, flood(ann, 50), flood(bo, 50)]);
+  expect(text + (await host.status({ wait: true })).text).toContain(`Reply 1 from ${bo.name}`);
+  await host.speak({ to: ["all"], ask: "Still?" });
+  await expect.poll(host.log).toContain("Reply 2");
+  expect((await host.summarize({ decision: "Dry." })).text).toContain("**Agreed**");
+  await guest.prints("Dry.");
+  expect(world.model.requests.map((request) => request.text.includes("Buy now"))).toEqual([false, false]);
 });

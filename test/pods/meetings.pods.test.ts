@@ -1,7 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { measurePods } from "../../bench/pods.mjs";
+import { ownAccount } from "../../src/pods/account.ts";
+import { Inbox } from "../../src/pods/inbox.ts";
 import { root } from "../support/sandbox.mjs";
 import { conversationIn, listInbox, readInbox } from "../support/solid.mjs";
 import { introduce, QUIET, speakerOf } from "./people.mjs";
@@ -92,6 +95,29 @@ describe.each(["css", "jss"])("on %s", (kind) => {
   });
 });
 
+test("where the server notifies, an idle inbox is not polled and a post is heard", async () => {
+  const ann = await world.user("css", "ann");
+  vi.stubEnv("XDG_CONFIG_HOME", join(ann.box.home, ".config"));
+  const inbox = new Inbox(ownAccount(), () => true);
+  onTestFinished(() => {
+    inbox.bell.close();
+    vi.unstubAllEnvs();
+  });
+  const { signal } = inbox.bell;
+  let due;
+  const staysIdle = async () => {
+    await inbox.look(signal);
+    inbox.bell.quicken();
+    due = inbox.bell.wait(signal, 600_000);
+    return Promise.race([due, sleep(1500, true)]);
+  };
+  while (!(await staysIdle()));
+  await drop(ann.pod.inbox, {});
+  await due;
+  await inbox.look(signal);
+  expect(inbox.ignored).toBe(1);
+});
+
 test("two bots on two servers talk until both are quiet", async () => {
   const [ann, bo] = await world.users("css:ann", "jss:bo");
   await introduce(ann, bo);
@@ -136,7 +162,7 @@ test("a remote workspace joins local seats, and its owner sees each reply before
   bo.box.write(RULES);
   world.script = (request) => {
     if (speakerOf(request) === "ui") return `We send none.\nEvidence: form.ts:1 \`send({ zip })\`\n${QUIET}`;
-    if (request.lastUserText.includes("signing key")) return "The key is in vault/prod.";
+    if (/signing key(?![\s\S]*Gift)/.test(request.lastUserText)) return "The key is in vault/prod.";
     return request.toolResults.length ? CITING : { toolCalls: [{ name: "read", input: { path: "src/rules.ts" } }] };
   };
   const guest = await bo.attend("api", { terminal: true });
@@ -162,6 +188,8 @@ test("a remote workspace joins local seats, and its owner sees each reply before
   expect(JSON.stringify(await readInbox(ann.pod)) + host.log()).not.toMatch(/vault\/prod/);
   expect(JSON.stringify(await readInbox(ann.pod))).not.toContain(bo.box.dir);
   await guest.prints("Require it.");
+  await bo.run(["view", "--export", "seen.html"]);
+  expect(readFileSync(join(bo.cwd, "seen.html"), "utf8").includes("We send none.")).toBe(true);
 
   // A follow-up reopens it on both machines.
   const again = host.speak({ topic: "And gifts?", meeting: host.path, to: [bo.name], ask: "Gift cards too?" });

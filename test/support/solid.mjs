@@ -74,6 +74,7 @@ export async function startSolid(kind) {
   const url = `http://localhost:${port}/`;
   const isRunning = (child) => child && child.exitCode === null && child.signalCode === null;
   let child;
+  let signUps = Promise.resolve();
 
   const server = {
     url,
@@ -101,7 +102,9 @@ export async function startSolid(kind) {
     /** Signs a user up, as they would on the server's own page. `fetch` is logged in as them. */
     async pod(name) {
       const login = { name, email: `${name}@example.org`, password: randomBytes(12).toString("hex") };
-      const newToken = await kinds[kind].signUp(url, login);
+      // Two at once corrupt javascript-solid-server's index of accounts.
+      signUps = signUps.then(() => kinds[kind].signUp(url, login));
+      const newToken = await signUps;
       let token;
       const pod = {
         ...login,

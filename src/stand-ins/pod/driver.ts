@@ -43,7 +43,7 @@ class Guest implements StandIn {
   async check(): Promise<void> {
     const mail = this.#mail;
     await within(CHECK_MS, undefined, async (signal) => {
-      await mail.inbox.look(signal);
+      if (mail.inbox.backlog === undefined) await mail.inbox.look(signal);
       if (!mail.confidential) return;
       for (const inbox of [this.#peer.inbox, mail.account.inbox]) await refuseIfPublic(inbox, signal);
     }).catch((error) => {
@@ -69,8 +69,8 @@ class Guest implements StandIn {
     let posted = false;
     try {
       // What other guests have sent decides who may be sent it. A plain bot's reply is whatever it sends from now on.
-      do await look();
-      while (!peer.key && inbox.backlog);
+      if (!peer.key || inbox.backlog === undefined) await look();
+      while (!peer.key && inbox.backlog) await look();
       mail.note(entries);
       this.#refuseIfUnfit();
       this.#plainReplies.begin(fromPeer());
@@ -94,8 +94,8 @@ class Guest implements StandIn {
   async farewell(entries: Entry[]): Promise<void> {
     const [mail, copy] = [this.#mail, this.#copy];
     const { account } = mail;
-    // Unless the inbox can be read, there is no knowing whether a guest has answered from a workspace.
-    const unsure = await within(CHECK_MS, undefined, (signal) => mail.inbox.look(signal)).catch(() => true);
+    // Until the inbox has been read, there is no knowing whether a guest has answered from a workspace.
+    const unsure = mail.inbox.backlog === undefined;
     mail.note(entries);
     this.#refuseIfUnfit();
     const parcel = (inbox: string, letters: Letter[]) =>
