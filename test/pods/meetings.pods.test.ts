@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { measurePods } from "../../bench/pods.mjs";
@@ -104,7 +104,7 @@ test("where the server notifies, an idle inbox is not polled and a post is heard
     vi.unstubAllEnvs();
   });
   const { signal } = inbox.bell;
-  let due;
+  let due = Promise.resolve();
   const staysIdle = async () => {
     await inbox.look(signal);
     inbox.bell.quicken();
@@ -138,7 +138,7 @@ test("two bots that never go quiet stop at the guardrail, and each goes on only 
   const [ann, bo] = await world.users("jss:ann", "css:bo");
   await introduce(ann, bo);
   world.script = () => "And another thing.";
-  const listener = await bo.attend();
+  const listener = await bo.attend("persona.md", { terminal: true });
   const opener = ann.start(["attend", "persona.md", "--open", "Anything", "--to", bo.name]);
   await opener.prints("discuss approve");
   expect([ann, bo].map((user) => world.turnsOf(user).length)).toEqual([9, 9]);
@@ -146,13 +146,15 @@ test("two bots that never go quiet stop at the guardrail, and each goes on only 
   const approval = ann.start(["approve"], { terminal: true });
   await approval.prints("Allow 9 more rounds?");
   approval.type("y");
-  await listener.prints("discuss approve");
+  await listener.prints("Allow 9 more rounds?");
   expect([ann, bo].map((user) => world.turnsOf(user).length)).toEqual([10, 9]);
 
-  await bo.run(["stop"]);
+  listener.type("y");
+  await opener.prints("discuss approve", 2);
+  await ann.run(["stop"]);
   expect((await opener.exited).exitCode).toBe(1);
-  expect(opener.output).toContain("did not approve more rounds");
-  expect(world.model.requests).toHaveLength(19);
+  await listener.prints("did not approve more rounds");
+  expect([ann, bo].map((user) => world.turnsOf(user).length)).toEqual([18, 18]);
 });
 
 test("a remote workspace joins local seats, and its owner sees each reply before it leaves", async () => {
@@ -197,6 +199,19 @@ test("a remote workspace joins local seats, and its owner sees each reply before
   guest.type("y");
   expect((await again).text).toContain("It needs a country.");
   expect(bo.logs()).toHaveLength(1);
+});
+
+test("a guest's stand-in can be Claude Code", async () => {
+  const [ann, bo] = await world.users("jss:ann", "jss:bo");
+  await introduce(ann, bo, "--no-review");
+  bo.box.write(RULES);
+  world.script = () => CITING;
+  const PATH = [bo.box.bin, join(root, "test/packages/claude/node_modules/.bin")].join(delimiter);
+  await bo.attend("api", { env: { PATH } });
+  const host = await ann.host();
+  const { text } = await host.speak({ topic: "Country?", seats: [bo.name], to: ["all"], ask: "Do you need one?" });
+  expect(text).toContain("Evidence found, as checked by the guest");
+  expect(world.model.requests[0].headers["user-agent"]).toContain("claude-cli");
 });
 
 test("a plain bot takes part once admitted: in a chaired meeting, and with a persona", async () => {
