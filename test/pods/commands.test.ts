@@ -33,15 +33,17 @@ test("a meeting with no peer loads no pod code, and the package depends on no po
   onTestFinished(() => model.close().finally(box.remove));
   box.write({
     "work/ui/a.txt": "",
-    "spy.mjs": 'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
-    "hooks.mjs": `import { appendFileSync } from "node:fs";
-      export async function load(url, context, next) {
-        const loaded = await next(url, context);
-        appendFileSync(new URL("loaded.txt", import.meta.url), loaded.source ?? "");
-        return loaded;
-      }`,
+    // The launcher reads each chunk of the bundle as it is needed.
+    "spy.cjs": `const fs = require("node:fs");
+      const { readFileSync } = fs;
+      fs.readFileSync = (path, ...rest) => {
+        const content = readFileSync(path, ...rest);
+        if (String(path).endsWith(".js")) fs.appendFileSync(__dirname + "/loaded.txt", content);
+        return content;
+      };
+      require("node:module").syncBuiltinESMExports();`,
   });
-  const command = [process.execPath, "--import", box.path("spy.mjs"), binary, "mcp"];
+  const command = [process.execPath, "--require", box.path("spy.cjs"), binary, "mcp"];
   const host = await startHost({ cwd: box.path("work"), env: box.env, command });
   await host.speak({ topic: "Local", seats: ["ui"], to: ["all"], ask: "Well?" });
   expect((await host.summarize({ decision: "Yes." })).text).toContain("**Agreed**");
