@@ -19,7 +19,7 @@ export function program(): Program {
   return [node ?? process.execPath, copyPath("dist", "discuss.mjs")];
 }
 
-export const ownFolder = (): string => realpathSync(packageFile("."));
+const ownFolder = (): string => realpathSync(packageFile("."));
 
 export const isTheCopy = (): boolean => existsSync(copyPath()) && realpathSync(copyPath()) === ownFolder();
 

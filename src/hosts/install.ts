@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { Refusal } from "../base/refusal.ts";
 import { commandPaths } from "./command.ts";
-import { copyPath, isTheCopy, ownFolder, staleFiles, updateCopy } from "./copy.ts";
+import { copyPath, staleFiles, updateCopy } from "./copy.ts";
 import { removeIfEmpty, replaceFile, requireWritable } from "./files.ts";
 import type { Host } from "./host.ts";
 import { type Change, filesOf, isOurs, planCommand, planInstall, planUninstall, removals } from "./plan.ts";
@@ -59,7 +59,6 @@ export function planInstalling(hosts: Host[]): Plan {
     steps: [...steps, { ...command, changes: [...copying, ...command.changes] }],
     apply() {
       const record = readRecord();
-      if (!isTheCopy()) record.source = ownFolder();
       record.made.push(...updateCopy(stale));
       for (const step of [...steps, command]) applyStep(step, record);
       record.files.push(...steps.flatMap(({ host, problem }) => (host && !problem ? filesOf(host) : [])));

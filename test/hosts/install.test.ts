@@ -156,9 +156,7 @@ test("a new build of the same version reaches every host, and the installation o
   await expectBuild(1);
 
   build(2);
-  await runIn(box, "node", [script, "install", "--refresh"]);
-  // Another clone's build is not this installation's business.
-  await discuss(box, "install", "--refresh");
+  await runIn(box, "node", [script, "install"]);
   rmSync(box.path("cache"), { recursive: true });
   await expectBuild(2);
 

@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 
 const HOSTS = "claude, codex, gemini, opencode or pi";
 const DRY_RUN = "say what would change, and change nothing";
@@ -9,7 +9,6 @@ export function addHostCommands(program: Command): void {
     .description("add /discuss to your coding agents, or bring it up to date")
     .argument("[host...]", `${HOSTS} (default: each one on PATH)`)
     .option("--dry-run", DRY_RUN)
-    .addOption(new Option("--refresh", "only update an installation that was made from this folder").hideHelp())
     .action(async (names, options) => (await import("./install.ts")).install(names, options));
 
   program

@@ -1,17 +1,14 @@
 import { Refusal } from "../../base/refusal.ts";
 import { printable } from "../../base/text.ts";
 import { howToAddToPath, isOnPath } from "../../hosts/command.ts";
-import { ownFolder } from "../../hosts/copy.ts";
 import { hostNames, hosts, hostsNamed } from "../../hosts/hosts.ts";
 import { type Plan, planInstalling, planUninstalling } from "../../hosts/install.ts";
 import { commandPath, hasOurFiles } from "../../hosts/plan.ts";
-import { readRecord } from "../../hosts/record.ts";
 import { isInstalled } from "../../stand-ins/command.ts";
 import { print } from "../logs.ts";
 
 interface Options {
   dryRun?: boolean;
-  refresh?: boolean;
 }
 
 /** Says what will change, changes it, and reports what was left alone. Returns whether it was for real. */
@@ -31,20 +28,17 @@ function carryOut({ steps, apply }: Plan, { dryRun }: Options, nothingToDo: stri
 
 /** `discuss install` */
 export function install(names: string[], options: Options): void {
-  if (options.refresh && readRecord().source !== ownFolder()) return;
-  const found = () => (options.refresh ? [] : hosts.filter(({ name }) => isInstalled(name)));
-  const wanted = names.length ? hostsNamed(names) : found();
+  const wanted = names.length ? hostsNamed(names) : hosts.filter(({ name }) => isInstalled(name));
   // Every host starts the one copy, so those that have the command already get the new prompt with it.
   const chosen = hosts.filter((host) => wanted.includes(host) || hasOurFiles(host));
   if (!chosen.length) {
-    if (options.refresh) return;
     throw new Refusal(
       `No host is on PATH (${hostNames}). Install one, such as with \`npm install -g @anthropic-ai/claude-code\`, or name it: discuss install claude. \`discuss run\` needs no host.`,
     );
   }
 
   const plan = planInstalling(chosen);
-  if (!carryOut(plan, options, "The installation is up to date.") || options.refresh) return;
+  if (!carryOut(plan, options, "The installation is up to date.")) return;
   const ready = plan.steps.flatMap(({ host, problem }) => (host && !problem ? host : []));
   if (!ready.length) return;
   print("");
