@@ -75,7 +75,8 @@ export class Contents {
     const known = new Set(this.entries.map(idOf));
     const newTyping = inFile.filter((entry) => isTyping(entry) && !known.has(idOf(entry))).slice(-20);
     // An entry that left a gap before one that stayed was deleted on purpose. Any other was saved over.
-    const lastKept = this.entries.findLastIndex((e) => !this.#lost.has(e) && present.get(idOf(e))?.n === e.n);
+    const stayed = (entry: Entry) => !this.#lost.has(entry) && !entry.was && present.get(idOf(entry))?.n === entry.n;
+    const lastKept = this.entries.findLastIndex(stayed);
     const savedOver = this.entries.filter(
       (entry, i) => !present.has(idOf(entry)) && (i > lastKept || numbers.has(entry.n) || this.#lost.has(entry)),
     );
@@ -107,10 +108,10 @@ export class Contents {
     const number = this.numbering();
     const tail = readTail(this.#tail);
     const earlier = tail?.typed && [...this.#lost].findLast((entry) => entry.typed && repeats(tail.text, entry));
-    // Restored entries keep their numbers only at the end. Below a later one, a second loss would look like a deletion.
+    // Lost entries keep their numbers only as an unbroken run at the end. A gap would later look like a deletion.
     const clashes = this.entries.some((entry, i) => {
       const before = this.entries[i - 1];
-      return before && (before.n === entry.n || (this.#lost.has(before) && !this.#lost.has(entry)));
+      return this.#lost.has(entry) ? entry.n !== (before?.n ?? 0) + 1 : before && this.#lost.has(before);
     });
     const restore = (entry: Entry) => (clashes ? { ...number(entry), at: entry.at, was: entry.was ?? entry.n } : entry);
     const restored = [...this.#lost].filter((entry) => entry !== earlier).map(restore);

@@ -1,6 +1,6 @@
 // Escapes are character references: a preview shows them as the characters they stand for, and `unescapeText`
 // undoes them wherever they are. So code can be left as it was written whenever that is safe.
-import { preview } from "./markdown.ts";
+import { previews } from "./markdown.ts";
 
 const reference = (text: string): string =>
   text.replace(/./gsu, (char) => (char === "<" ? "&lt;" : `&#${char.codePointAt(0)};`));
@@ -31,7 +31,9 @@ export function escapeText(text: string): string {
 
   // Telling code from prose is a guess, so a real parser has the last word.
   const gentle = escapeOutsideCode(kept);
-  return isInert(gentle) ? gentle : escapeProse(kept).replace(/\](?=:)/g, reference);
+  return previews.every((preview) => isInert(gentle, preview))
+    ? gentle
+    : escapeProse(kept).replace(/\](?=:)/g, reference);
 }
 
 const escapeProse = (text: string): string => text.replace(ACTIVE, reference).replace(POSING, referenceAfterIndent);
@@ -47,11 +49,13 @@ function escapeOutsideCode(text: string): string {
 }
 
 /** Whether a preview would show only text and code, and still see the comment that follows. */
-function isInert(text: string): boolean {
+function isInert(text: string, preview: (typeof previews)[number]): boolean {
   const env: { references?: object } = {};
   const tokens = preview.parse(`${text}\n\n<!-- end -->`, env as never);
+  const last = tokens.pop();
   return (
-    tokens.pop()?.content.trim() === "<!-- end -->" &&
+    last?.type === "html_block" &&
+    last.content.trim() === "<!-- end -->" &&
     !env.references &&
     tokens
       .flatMap((token) => [token, ...(token.children ?? [])])

@@ -2,6 +2,8 @@ import MarkdownIt from "markdown-it";
 
 /** Reads markdown as a preview would, raw HTML included. */
 export const preview = new MarkdownIt({ html: true, linkify: true });
+/** Not every preview links a bare URL, and that changes how the text after one is read. */
+export const previews = [preview, new MarkdownIt({ html: true })];
 
 const blocks = new MarkdownIt({ html: true }).disable("inline");
 

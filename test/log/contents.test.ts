@@ -12,6 +12,7 @@ const marksIn = (text) => text.match(/\b(?:said|typed|torn)-\d+/g) ?? [];
 function world() {
   const readers = [0, 1, 2].map(() => new Contents(header));
   let time = 0;
+  vi.setSystemTime(time);
   const it = {
     file: `${formatHeader(header)}\n# t\n`,
     read(i) {
@@ -52,6 +53,15 @@ const step = fc.oneof(
   fc.tuple(fc.constant("tear"), fc.nat(50)),
 );
 
+/** Each of these once lost an entry, or numbered two alike. */
+const found = [
+  "append 1, type, append 0, type, tear 0, append 1, save",
+  "append 1, save, append 0, read 1, type, append 1",
+  "tear 2, append 2, append 0, save, append 1, mend 0, append 1, save, append 2, append 0, append 1",
+  "tear 2, append 0, read 1, save, append 1, append 2, save, append 0, append 2, append 0, type, append 1",
+];
+const readStep = (text) => [text.split(" ")[0], text === "type" ? "\n%." : Number(text.split(" ")[1])];
+
 test("through any appends, stale saves, typing and torn tails, all processes come to hold everything, once", () => {
   fc.assert(
     fc.property(fc.array(step, { maxLength: 25, size: "max" }), (steps) => {
@@ -79,7 +89,7 @@ test("through any appends, stale saves, typing and torn tails, all processes com
       expect(entries.filter(({ from, torn }) => from === "Discuss" && !torn)).toEqual([]);
       for (const i of [0, 1, 2]) expect(log.read(i).entries).toEqual(entries);
     }),
-    fuzzing(1000),
+    { ...fuzzing(1000), examples: found.map((steps) => [steps.split(", ").map(readStep)]) },
   );
 });
 

@@ -53,7 +53,7 @@ test("in a preview, no reply is HTML, fetches an image, draws an entry's rule or
       expect(shown).toContain("END\n<hr>\n<p>[api]</p>\n<p>Action 1: Ship it.</p>\nEND");
       expect(shown.match(/<hr>\n<p>\[(?:You|ui|Facilitator|Summary)\]<\/p>/g)).toHaveLength(2);
     }),
-    fuzzing(3000),
+    { ...fuzzing(3000), examples: [["<img src=x>\n    ~~~\n```"], ["\n---\n\n    ````\nhttp://a/![a](http://a)"]] },
   );
 });
 
