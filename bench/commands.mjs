@@ -3,42 +3,85 @@ import { copyFileSync } from "node:fs";
 import { binary } from "../test/support/sandbox.mjs";
 import { timeNode } from "./start.mjs";
 import { seatNames, writeProjects } from "./support/history.mjs";
-import { medians } from "./support/measure.mjs";
-import { onStage, startIdleServer } from "./support/scenario.mjs";
+import { median, medians } from "./support/measure.mjs";
+import { askOf, instant, onStage, replyOf, seatOf, startIdleServer, TOPIC } from "./support/scenario.mjs";
 import { duration, table, times } from "./support/tables.mjs";
 
-/** Arguments, what a good run prints, and whether it needs the meeting to be closed. */
+/** What Claude Code hands to the hook after a `speak`: one reply, or about as much as a result can hold. */
+function hookInput(size) {
+  const replies = seatNames(size === "small" ? 1 : 16).map((seat, i) => `[${seat}] #${i + 2}\n${replyOf(i, 2400)}`);
+  return JSON.stringify({ hook_event_name: "PostToolUse", tool_response: [{ text: replies.join("\n\n") }] });
+}
+
+const SEATS = seatNames(3).map((seat) => `../shop/${seat}`);
+
+/** `expected` is what a good run prints, and `state` how it finds the latest log. */
 const COMMANDS = [
-  [["list"], "latest"],
-  [["say", "Keep it optional."], "Added to"],
-  [["stop"], "Nobody is speaking"],
-  [["brief", "seat1"], "The whole meeting", "closed"],
-  [["check"], "gone", "closed"],
+  { args: ["list"], expected: "latest" },
+  { args: ["say", "Keep it optional."], expected: "Added to" },
+  { args: ["stop"], expected: "Nobody is speaking" },
+  { args: ["brief", "seat1"], expected: "The whole meeting", state: "closed" },
+  { args: ["check"], expected: "gone", state: "closed" },
+  { args: ["view", "--export"], label: "view --export", expected: ".html" },
+  { args: ["hook"], expected: "seat1", input: hookInput },
+  { args: ["run", TOPIC, ...SEATS, "--agent", "api"], expected: "Old orders." },
 ];
+
+/** In this order, each leaves what the next one needs. */
+const SETUP = [
+  { args: ["install", "claude"], expected: "/discuss" },
+  { args: ["doctor"], expected: "No problems" },
+  { args: ["uninstall", "claude"], expected: "are kept" },
+];
+
+const CLOSING = { decision: "Require it.", unresolved: ["Old orders."] };
+
+/** For `discuss run`: the facilitator asks everyone once, and closes. */
+function script(request) {
+  if (seatOf(request)) return instant(request);
+  const opening = { name: "speak", input: { to: ["all"], ask: askOf(0) } };
+  return { toolCalls: [request.toolResults.length > 0 ? { name: "summarize", input: CLOSING } : opening] };
+}
 
 /** Keeps each project's latest log as it is when open, and when closed. */
 async function keepStates(stage, logs) {
   for (const [size, meeting] of Object.entries(logs)) {
     copyFileSync(meeting, `${meeting}.open`);
     const server = await startIdleServer(stage, size, "");
-    await server.summarize({ meeting, decision: "Require it.", unresolved: ["Old orders."] }).finally(server.close);
+    await server.summarize({ meeting, ...CLOSING }).finally(server.close);
     copyFileSync(meeting, `${meeting}.closed`);
   }
 }
 
+async function bySize(stage, runs) {
+  const { box } = stage;
+  const logs = writeProjects(box);
+  await keepStates(stage, logs);
+  const rows = [];
+  for (const { args, label = args[0], expected, state = "open", input } of COMMANDS) {
+    const job = (size) => () => {
+      copyFileSync(`${logs[size]}.${state}`, logs[size]);
+      return timeNode([binary, ...args], { cwd: box.path(size), env: box.env, expected, input: input?.(size) });
+    };
+    const { small, large } = await medians(runs, { small: job("small"), large: job("large") });
+    rows.push([`\`discuss ${label}\``, duration(small), duration(large), times(large / small)]);
+  }
+  return table(["Command", "Small", "Large", "Ratio"], rows);
+}
+
+async function setup({ box }) {
+  const taken = SETUP.map(() => []);
+  for (let run = 0; run < 3; run++) {
+    for (const [i, { args, expected }] of SETUP.entries()) {
+      taken[i].push(await timeNode([binary, ...args], { cwd: box.path("small"), env: box.env, expected }));
+    }
+  }
+  const rows = SETUP.map(({ args }, i) => [`\`discuss ${args.join(" ")}\``, duration(median(taken[i]))]);
+  return table(["Command", "Time"], rows);
+}
+
 export const commands = ({ runs = 5 }) =>
   onStage(seatNames(16), async (stage) => {
-    const { box } = stage;
-    const logs = writeProjects(box);
-    await keepStates(stage, logs);
-    const rows = [];
-    for (const [args, expected, state = "open"] of COMMANDS) {
-      const job = (size) => () => {
-        copyFileSync(`${logs[size]}.${state}`, logs[size]);
-        return timeNode([binary, ...args], { cwd: box.path(size), env: box.env, expected });
-      };
-      const { small, large } = await medians(runs, { small: job("small"), large: job("large") });
-      rows.push([`\`discuss ${args[0]}\``, duration(small), duration(large), times(large / small)]);
-    }
-    return table(["Command", "Small", "Large", "Ratio"], rows);
+    stage.script = script;
+    return `${await bySize(stage, runs)}\n\n${await setup(stage)}`;
   });

@@ -16,6 +16,7 @@ const sections = {
   repository: ["A repository of 50,000 files", "./repository.mjs", "repository"],
   commands: ["Other commands", "./commands.mjs", "commands"],
   viewer: ["The viewer", "./viewer.mjs", "viewer"],
+  pods: ["Pods", "./posts.mjs", "posts"],
 };
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { runs: { type: "string" } } });
@@ -26,6 +27,7 @@ if (!chosen.every((name) => Object.hasOwn(sections, name)) || !/^[1-9]\d*$/.test
 }
 
 for (const folder of [".", "test/packages/claude"]) install(folder);
+if (chosen.includes("pods")) install("test/packages/solid");
 const peers = join(root, "bench", "peers");
 if (
   chosen.some((name) => sections[name][1] === "./meeting.mjs") &&
@@ -45,6 +47,12 @@ console.log(
 );
 for (const name of chosen) {
   const [title, file, measure] = sections[name];
-  const tables = await (await import(file))[measure]({ runs: values.runs && Number(values.runs) });
-  console.log(`\n### ${title}\n\n${tables}`);
+  console.log(`\n### ${title}\n`);
+  try {
+    console.log(await (await import(file))[measure]({ runs: values.runs && Number(values.runs) }));
+  } catch (error) {
+    // One section's failure, such as a missing browser, need not cost the others their figures.
+    console.error(error);
+    process.exitCode = 1;
+  }
 }

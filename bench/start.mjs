@@ -17,22 +17,22 @@ const HANDSHAKE = [
   { id: 2, method: "tools/list" },
 ].map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
 
-/** Milliseconds until `node` with these arguments exits, or with `input` until it prints `expected`. */
-export async function timeNode(args, { expected = "", input, ...options }) {
+/** Milliseconds until `node` with these arguments exits, or until it prints `expected` if it `serves` and so does not. */
+export async function timeNode(args, { expected = "", input, serves, ...options }) {
   const start = performance.now();
   const child = spawn(process.execPath, args, options);
   let output = "";
   let answered;
   const take = (chunk) => {
     output += chunk;
-    if (!input || answered || !output.includes(expected)) return;
+    if (!serves || answered || !output.includes(expected)) return;
     answered = performance.now();
     child.kill();
   };
   child.stdout.on("data", take);
   child.stderr.on("data", take);
-  if (input) child.stdin.write(input);
-  else child.stdin.end();
+  if (serves) child.stdin.write(input);
+  else child.stdin.end(input);
   await once(child, "close");
   const end = answered ?? performance.now();
   if (!output.includes(expected)) throw new Error(`${args.join(" ")} did not print "${expected}": ${output}`);
@@ -43,11 +43,11 @@ export const start = ({ runs = 25 }) =>
   onStage([], async ({ box }) => {
     writePastMeetings(box, "shop", 10);
     box.write({ "empty.js": "" });
-    const job = (args, expected, input) => () =>
-      timeNode(args, { cwd: box.path("shop"), env: box.env, expected, input });
+    const job = (args, expected, more) => () =>
+      timeNode(args, { cwd: box.path("shop"), env: box.env, expected, ...more });
     const { bare, ...ours } = await medians(runs, {
       bare: job([box.path("empty.js")]),
-      "Start to `tools/list`": job([binary, "mcp"], '"summarize"', HANDSHAKE.join("")),
+      "Start to `tools/list`": job([binary, "mcp"], '"summarize"', { input: HANDSHAKE.join(""), serves: true }),
       "`discuss --help`": job([binary, "--help"], "Usage:"),
       "`discuss list`, ten meetings": job([binary, "list"], "past-9"),
     });
