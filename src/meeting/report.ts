@@ -21,6 +21,12 @@ function describeSeat(seat: SeatMinutes, { said }: Minutes, entries: readonly En
   return `${seat.name}: ${stateOf(seat)}${unread ? ` (${unread} unread${missedPerson})` : ""}`;
 }
 
+/** Whether every reply so far was written without sight of any other. */
+function isBlind(seats: SeatMinutes[], entries: readonly Entry[]): boolean {
+  const first = entries.find(({ replyTo, failed }) => replyTo && !failed);
+  return seats.length > 1 && seats.every(({ read }) => read < (first?.n ?? 0));
+}
+
 export function statusLine({ minutes, log }: Meeting): string {
   const seats = [...minutes.seats.values()];
   const reasons = whyNotQuiet(minutes);
@@ -29,7 +35,7 @@ export function statusLine({ minutes, log }: Meeting): string {
   return [
     `Rounds: ${minutes.used} used, ${roundsLeft(minutes)} left${spent && ` (${spent})`}`,
     seats.map((seat) => describeSeat(seat, minutes, log.entries)).join("; "),
-    `All quiet: ${flag}.`,
+    `All quiet: ${flag}.${!reasons.length && isBlind(seats, log.entries) ? " No seat has read another's reply." : ""}`,
   ].join(". ");
 }
 

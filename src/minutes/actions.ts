@@ -1,3 +1,4 @@
+import { essence } from "../base/text.ts";
 import type { ActionLine } from "./lines.ts";
 
 export interface Action {
@@ -11,8 +12,6 @@ export interface Action {
 
 /** One seat's actions by number. A withdrawn one keeps its number, so that no later action takes over its id. */
 export type ActionList = Map<number, Action | undefined>;
-
-const essence = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
 
 /** Signs count, since "x > 1" and "x < 1" are different work. */
 const wording = (text = ""): string => text.toLowerCase().replace(/[\s*`.,;:]+/g, "");

@@ -3,7 +3,7 @@ import { count, oneLine, shellWord } from "../base/text.ts";
 import { DISCUSS, type Draft, type Entry, FACILITATOR, SUMMARY, YOU } from "../log/entry.ts";
 import { type Action, findAction } from "./actions.ts";
 import { placeOf } from "./citation.ts";
-import { actionsOf, type Minutes, unreadBy, whyNotQuiet } from "./fold.ts";
+import { actionsOf, type Minutes, type SeatMinutes, unreadBy, whyNotQuiet } from "./fold.ts";
 import { code, describeRounds } from "./words.ts";
 
 export interface Closing {
@@ -74,9 +74,15 @@ function theRecord(minutes: Minutes, entries: readonly Entry[]): string[] {
     ? ` ${evidence.length - missing.length} of ${count(evidence.length, "quote")} found.`
     : "";
   const lines = [`${count(seats.size, "seat")}, ${describeRounds(minutes.used, minutes.usage)}.${quotes}`];
+  const missed = (seat: SeatMinutes) =>
+    unreadBy(seat, entries).filter(({ from }) => ![FACILITATOR, DISCUSS, SUMMARY].includes(from));
+  const together = [...seats.values()].filter((seat) => {
+    const later = missed(seat);
+    return later.length && later.every(({ replyTo }) => replyTo === seat.read);
+  });
   for (const seat of seats.values()) {
     const failures = minutes.failures.filter(({ failed }) => failed === seat.name);
-    const later = unreadBy(seat, entries).filter(({ from }) => ![FACILITATOR, DISCUSS, SUMMARY].includes(from));
+    const later = together.includes(seat) ? [] : missed(seat);
     const authors = [...new Set(later.map(({ from }) => (from === YOU ? "the person" : from)))].join(", ");
     const notFound = missing.filter((item) => item.seat === seat.name).map((item) => code(placeOf(item)));
     const facts = [
@@ -91,7 +97,8 @@ function theRecord(minutes: Minutes, entries: readonly Entry[]): string[] {
     ].filter(Boolean);
     if (facts.length) lines.push(`${seat.name} ${facts.join("; ")}.`);
   }
-  return lines;
+  const names = together.map(({ name }) => name).join(", ");
+  return names ? [...lines, `${names} spoke last, at once, and did not read the other replies of that step.`] : lines;
 }
 
 const causeOf = ({ text, failed }: Entry): string =>

@@ -128,6 +128,7 @@ test("a brief holds all that one project's agent needs", async () => {
     unresolved: ["Which\ndate?"],
   });
   expect(summary.text).toContain("**Agreed, with 1 open point**");
+  expect(summary.text).toContain("- ui, rules, billing spoke last, at once, and did not read the other replies");
   expect(summary.text).toContain("`discuss brief rules | claude`");
 
   const { stdout } = await shop.cli(["brief", "UI"]);

@@ -167,7 +167,7 @@ test("a seat that hangs, says nothing or is refused has failed, and is charged",
   const answers = { ui: { hang: true }, rules: { status: 401, text: "invalid x-api-key" }, billing: " " };
   const shop = await project((seat, { lastUserText }) => (lastUserText.includes("Again") ? answers[seat] : QUIET));
   const host = await shop.host();
-  expect((await host.speak(opening)).text).toContain("All quiet: yes");
+  expect((await host.speak(opening)).text).toContain("All quiet: yes. No seat has read another's reply.");
   shop.box.write({ "home/.config/discuss/config.json": '{"turnSeconds": 3}' });
   const { text } = await host.speak({ to: ["all"], ask: "Again?" });
   expect(text).toMatch(/ui failed: it timed out after 3 seconds/);
