@@ -24,7 +24,7 @@ const HOW = {
 };
 type Kind = keyof typeof HOW;
 
-/** Reads evidence and action lines as models write them. One in a code block, quotation or table is only reported. */
+/** Reads evidence and action lines as models write them, leaving out code blocks and quotations. */
 export function readLines(reply: string, speaker: string, seats: string[]): Lines {
   const found: Lines = { citations: [], actions: [], unreadable: [] };
   if (!/evidence|action| \d+\**:/i.test(reply)) return found;
@@ -67,12 +67,7 @@ export function readLines(reply: string, speaker: string, seats: string[]): Line
   let afterEvidence = false;
   for (let i = 0; i < lines.length; i++) {
     const line = lines[i] ?? "";
-    if (!line) {
-      const hidden = (written[i] ?? "").replace(/^[\s>*+-]*/, "");
-      const kind = /^(?:Evidence|Action \d)/.test(hidden) && resembles(hidden, speaker);
-      if (kind) refuse(hidden, kind);
-      continue;
-    }
+    if (!line) continue;
     const bullet = BULLET.exec(line);
     const item = line.slice(bullet?.[0].length);
     const evidence = EVIDENCE.exec(item);

@@ -139,8 +139,8 @@ test.each([
   "Like so:\n\n    Action 1: Do it.",
   "> Action 1: Do it.\n> Evidence: a.ts:1 `x`",
   "- > Action 1: Do it.",
-])("%j does not count, and its speaker is told", (text) => {
-  expect(read(text)).toEqual({ citations: [], actions: [], unreadable: expect.arrayContaining([expect.any(String)]) });
+])("%j is ignored", (text) => {
+  expect(read(text)).toEqual({ citations: [], actions: [], unreadable: [] });
 });
 
 test.each([
@@ -178,7 +178,7 @@ test("any text can be read, and nothing in a code block or a quotation counts", 
         `${"~".repeat(200)}\n${text}\n${"~".repeat(200)}`,
         `> ${text.replace(/\r\n?|\n/g, "\n> ")}`,
       ]) {
-        expect(read(hidden)).toMatchObject({ citations: [], actions: [] });
+        expect(read(hidden)).toEqual({ citations: [], actions: [], unreadable: [] });
         expect(endsQuiet(hidden)).toBe(false);
       }
     }),

@@ -57,7 +57,7 @@ const replies = {
   "a table about something else": ["No action yet.\n\n| Field | Type |\n|---|---|\n| code | string |", []],
   "the lines in a fence, or as a callout": [
     "```\nEvidence: a.ts:1 `x`\nAction 1: Send it.\n```\n\n> **Action 2:** Log it.",
-    ["?", "?", "?"],
+    [],
   ],
   "work handed to others": [
     "Actions:\n- api: Reject it.\n- **ui**: Send it.\n- @billing please check.\n- ui should show it.",
