@@ -1,5 +1,5 @@
 // Every other command, from its start to its exit, in a small project and in a very large one.
-import { copyFileSync } from "node:fs";
+import { copyFileSync, utimesSync } from "node:fs";
 import { binary } from "../test/support/sandbox.mjs";
 import { timeNode } from "./start.mjs";
 import { seatNames, writeProjects } from "./support/history.mjs";
@@ -61,6 +61,9 @@ async function bySize(stage, runs) {
   for (const { args, label = args[0], expected, state = "open", input } of COMMANDS) {
     const job = (size) => () => {
       copyFileSync(`${logs[size]}.${state}`, logs[size]);
+      // An append to a log that has only just been saved waits for the editor.
+      const earlier = new Date(Date.now() - 5000);
+      utimesSync(logs[size], earlier, earlier);
       return timeNode([binary, ...args], { cwd: box.path(size), env: box.env, expected, input: input?.(size) });
     };
     const { small, large } = await medians(runs, { small: job("small"), large: job("large") });
