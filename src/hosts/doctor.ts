@@ -8,7 +8,7 @@ import { checkCodex } from "../stand-ins/codex/driver.ts";
 import { isInstalled } from "../stand-ins/command.ts";
 import { runAgent } from "../stand-ins/process.ts";
 import { commandOnPath, howToAddToPath } from "./command.ts";
-import { program, staleFiles } from "./copy.ts";
+import { copyPath, program, staleFiles } from "./copy.ts";
 import type { Host } from "./host.ts";
 import { commandPath, hasOurFiles, isOurs, planInstall } from "./plan.ts";
 import { SettingsFile } from "./settings/setting.ts";
@@ -78,7 +78,7 @@ async function checkHost(host: Host): Promise<Verdict> {
 async function checkProgram(): Promise<Verdict> {
   const [node, script] = program();
   if (!existsSync(script)) return problem(`${script} is missing. Run: discuss install`);
-  if (staleFiles().length) return problem("The hosts run another build than this one. Run: discuss install");
+  if (staleFiles().length) return problem("The installed copy is another build than this one. Run: discuss install");
   const { code, stdout, cause } = await runAgent({ command: node, args: [script, "--version"] });
   return code === 0 ? ok(`${stdout.trim()}, ${script}`) : problem(`It does not start (${cause}). Run: discuss install`);
 }
@@ -92,6 +92,7 @@ function checkCommand(): Verdict {
 
 /** Each host's installation, and the program and command that they share. */
 export function checkInstallation(hosts: Host[]): Promise<Finding[]> {
-  const shared = hosts.some(hasOurFiles) ? [find("program", checkProgram), find("command", checkCommand)] : [];
+  const isThere = hosts.some(hasOurFiles) || existsSync(copyPath());
+  const shared = isThere ? [find("program", checkProgram), find("command", checkCommand)] : [];
   return Promise.all([...hosts.map((host) => find(host.name, () => checkHost(host))), ...shared]);
 }

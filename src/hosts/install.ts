@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { Refusal } from "../base/refusal.ts";
 import { commandPaths } from "./command.ts";
@@ -51,7 +51,7 @@ function applyStep(step: Step, record: InstallRecord): void {
 
 export function planInstalling(hosts: Host[]): Plan {
   const steps = hosts.map((host) => planStep(host, () => planInstall(host)));
-  if (steps.every(({ problem }) => problem)) return { steps, apply() {} };
+  if (steps.length && steps.every(({ problem }) => problem)) return { steps, apply() {} };
   const stale = staleFiles();
   const command = planStep(undefined, planCommand);
   const copying = stale.length ? [{ action: "copy the program to", path: copyPath() }] : [];
@@ -73,10 +73,11 @@ export function planUninstalling(hosts: Host[], allHosts: Host[]): Plan {
   const steps = hosts.map((host) => planStep(host, () => planUninstall(host, record)));
   const going = new Set(steps.flatMap(({ changes }) => changes.map(({ path }) => path)));
   const staying = [...record.files, ...allHosts.flatMap(filesOf)].filter((path) => isOurs(path) && !going.has(path));
-  const isLast = !staying.length && steps.every(({ problem }) => !problem);
+  // A program that was installed with no host goes only when no host is singled out.
+  const isMeant = record.files.length > 0 || going.size > 0 || hosts.length === allHosts.length;
+  const isLast = isMeant && !staying.length && steps.every(({ problem }) => !problem);
   const own = planStep(undefined, () => (isLast ? removals(commandPaths()) : []));
-  const hasCopy = record.files.length > 0 || going.size > 0;
-  const copy = isLast && hasCopy ? [{ action: "remove", path: copyPath() }] : [];
+  const copy = isLast && existsSync(copyPath()) ? [{ action: "remove", path: copyPath() }] : [];
   return {
     steps: [...steps, { ...own, changes: [...own.changes, ...copy] }],
     apply() {

@@ -183,12 +183,21 @@ test("the command is added only where there is none, and the person is told if i
   expect(existsSync(global.path("home/.local/bin"))).toBe(false);
 });
 
-test("with no host, or an unknown one, nothing changes and the next step is named", async () => {
+test("with no host, the command is installed all the same, and can be taken out", async () => {
   const box = machine({}, []);
   expect(await discuss(box, "install")).toMatchObject({
-    exitCode: 1,
-    stderr: expect.stringContaining("npm install -g"),
+    exitCode: 0,
+    stdout: expect.stringMatching(/No host is on PATH[\s\S]*npm install -g/),
   });
+  const command = box.path("home/.local/bin/discuss");
+  expect((await runIn(box, command, ["doctor"])).stdout).toContain("✓ program");
+  expect((await runIn(box, command, ["uninstall", "codex"])).stdout).toBe("There is nothing to take out.");
+  expect((await runIn(box, command, ["uninstall"])).exitCode).toBe(0);
+  expect(snapshot(box.home)).toEqual({});
+});
+
+test("with an unknown host, nothing changes and the next step is named", async () => {
+  const box = machine({}, []);
   expect(await discuss(box, "install", "vim")).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining(ALL.join(", ")),

@@ -1,4 +1,3 @@
-import { Refusal } from "../../base/refusal.ts";
 import { printable } from "../../base/text.ts";
 import { howToAddToPath, isOnPath } from "../../hosts/command.ts";
 import { hostNames, hosts, hostsNamed } from "../../hosts/hosts.ts";
@@ -6,6 +5,9 @@ import { type Plan, planInstalling, planUninstalling } from "../../hosts/install
 import { commandPath, hasOurFiles } from "../../hosts/plan.ts";
 import { isInstalled } from "../../stand-ins/command.ts";
 import { print } from "../logs.ts";
+
+const NO_HOST = `No host is on PATH (${hostNames}), so /discuss was added to none. \`discuss run\` needs no host.
+For /discuss, install one, such as with \`npm install -g @anthropic-ai/claude-code\`, and run: discuss install`;
 
 interface Options {
   dryRun?: boolean;
@@ -31,17 +33,11 @@ export function install(names: string[], options: Options): void {
   const wanted = names.length ? hostsNamed(names) : hosts.filter(({ name }) => isInstalled(name));
   // Every host starts the one copy, so those that have the command already get the new prompt with it.
   const chosen = hosts.filter((host) => wanted.includes(host) || hasOurFiles(host));
-  if (!chosen.length) {
-    throw new Refusal(
-      `No host is on PATH (${hostNames}). Install one, such as with \`npm install -g @anthropic-ai/claude-code\`, or name it: discuss install claude. \`discuss run\` needs no host.`,
-    );
-  }
-
   const plan = planInstalling(chosen);
   if (!carryOut(plan, options, "The installation is up to date.")) return;
   const ready = plan.steps.flatMap(({ host, problem }) => (host && !problem ? host : []));
-  if (!ready.length) return;
-  print("");
+  if (chosen.length && !ready.length) return;
+  print(chosen.length ? "" : `\n${NO_HOST}`);
   for (const { name, title, entry, note } of ready) {
     const start = isInstalled(name) ? `Start ${title} afresh` : `\`${name}\` is not on PATH yet. Once it is, start it`;
     print(`${start} and type: ${entry} <question> <folder> <folder>…${note ? `\n  ${note}` : ""}`);
