@@ -28,7 +28,8 @@ export async function makeInbox(account: Account, webId: string): Promise<void> 
   const { inbox } = account;
   const put = async (url: string, type: string, body: string) => {
     const { ok, status } = await account.request(url, { method: "PUT", headers: { "content-type": type }, body });
-    if (!ok) throw new Refusal(`${url} cannot be written (${status}). Check that the pod belongs to this login.`);
+    const doubt = status === 401 ? "the token or login is valid there" : "the pod belongs to this login";
+    if (!ok) throw new Refusal(`${url} cannot be written (${status}). Check that ${doubt}.`);
   };
   const head = () => account.request(inbox, { method: "HEAD" });
   if (!(await head()).ok) await put(inbox, "text/turtle", "");

@@ -26,7 +26,10 @@ export const formatCard = ({ inbox, key }: { inbox: string; key?: string }): str
 
 /** Reads a card as it comes out of a chat or an email: in quotes or angle brackets, or wrapped. */
 export function parseCard(card: string): { inbox: string; key?: string } {
-  const { href, hash } = safeUrl(card.replace(/\s+/g, "").replace(/^[<"'`]+|[>"'`.]+$/g, ""));
+  const line = card.replace(/\s+/g, "").replace(/^[<"'`]+|[>"'`.]+$/g, "");
+  if (!URL.canParse(line))
+    throw new Refusal("That is no card. Ask your peer for the line that discuss pod list prints.");
+  const { href, hash } = safeUrl(line);
   const key = /^#ed25519=([\w-]{43})$/.exec(hash)?.[1];
   if (hash && !key)
     throw new Refusal("That card's key is cut or garbled. Ask for it again: discuss pod list prints it.");

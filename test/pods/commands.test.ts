@@ -27,6 +27,22 @@ test("peers are trusted, listed and forgotten, and a pinned card is never replac
   expect(await discuss("pod", "forget", "billing")).toContain("you have: none");
 });
 
+test("attend refuses at once where its stand-in could not start", async () => {
+  const box = sandbox();
+  onTestFinished(box.remove);
+  // Never reached: the refusal comes first.
+  const server = await startModel(() => "");
+  onTestFinished(() => server.close());
+  const pod = `${server.url}/bo/`;
+  const credentials = { pod, inbox: `${pod}discuss-inbox/`, ...newKeys(), login: { token: "dummy" } };
+  box.write({ "home/.config/discuss/pods/credentials.json": JSON.stringify(credentials), "api/a.txt": "" });
+  const options = { cwd: box.dir, env: box.env, extendEnv: false, reject: false, timeout: 20_000 };
+  for (const [agent, cause] of Object.entries({ zz: "no agent", claude: "not installed", api: "ANTHROPIC_API_KEY" })) {
+    const result = await execa(process.execPath, [binary, "attend", "api", "--agent", agent], options);
+    expect(result).toMatchObject({ exitCode: 1, stdout: "", stderr: expect.stringContaining(cause) });
+  }
+});
+
 test("a meeting with no peer loads no pod code, and the package depends on no pod server", async () => {
   const model = await startModel(() => "I AM HAPPY FOR NOW!!!");
   const box = sandbox({ env: { ANTHROPIC_BASE_URL: model.url } });

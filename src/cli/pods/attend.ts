@@ -5,10 +5,12 @@ import { configPath } from "../../base/config.ts";
 import { limits } from "../../base/limits.ts";
 import { codeOf, Refusal } from "../../base/refusal.ts";
 import { oneLine, printable, shellWord } from "../../base/text.ts";
+import type { Seat } from "../../log/entry.ts";
 import type { Meeting } from "../../meeting/meeting.ts";
 import { type Person, refuseIfLong } from "../../meeting/person.ts";
 import { ownAccount } from "../../pods/account.ts";
 import { anyDriver, defaultAgent } from "../../stand-ins/drivers.ts";
+import type { Driver } from "../../stand-ins/stand-in.ts";
 import { placeHere } from "../place.ts";
 import { Terminal } from "../run/terminal.ts";
 import { knownPeer } from "./peers.ts";
@@ -25,6 +27,7 @@ export async function attendAs(spec: string, options: { open?: string; to?: stri
   const account = ownAccount();
   const { roots, ...own } = await ownSeat(spec, placeHere([process.cwd()]), account);
   const driver = anyDriver(defaultAgent(own.seat.agent ? (options.agent ?? own.seat.agent) : options.agent));
+  await tryStandIn(own.seat, driver);
   const release = await onlyAttendant();
 
   const ended = new AbortController();
@@ -43,6 +46,16 @@ export async function attendAs(spec: string, options: { open?: string; to?: stri
     terminal.close();
     await release().catch(() => {});
   }
+}
+
+/** A missing agent or login is said now, and not when a peer asks and the owner has walked away. Calls no model. */
+async function tryStandIn(seat: Seat, driver: Driver): Promise<void> {
+  const standIn = await driver({
+    seat,
+    system: "",
+    meeting: { discuss: 1, id: "", topic: "", rounds: 0, seats: [seat] },
+  });
+  await standIn.close();
 }
 
 /** Two on one inbox would both pay for every turn. The lock of one that was killed is stale within seconds. */
