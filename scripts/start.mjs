@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join, relative } from "node:path";
+import { usableAgent } from "../examples/agent.mjs";
 import { example } from "../scripted-model/example.mjs";
 import { question } from "../scripted-model/example-words.mjs";
 import { startModel } from "../scripted-model/server.mjs";
@@ -34,14 +35,6 @@ async function discuss(args, env = {}) {
   process.exitCode = (await once(child, "exit"))[0] ?? 1;
 }
 
-/** The agent that can hold a meeting here. Asks no model. */
-async function usableAgent() {
-  const { execa } = await import("execa");
-  const { exitCode } = await execa("claude", ["auth", "status"], { reject: false, stdin: "ignore", timeout: 30_000 });
-  if (exitCode === 0) return "claude";
-  return ["API_KEY", "AUTH_TOKEN", "BASE_URL"].some((name) => process.env[`ANTHROPIC_${name}`]?.trim()) && "api";
-}
-
 async function playExample() {
   console.error(SCRIPTED);
   const model = await startModel(example(process.stdout.isTTY ? 900 : 0));
@@ -49,6 +42,7 @@ async function playExample() {
   await discuss(args, { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_MODEL: "scripted", DISCUSS_RUN_AS: "" });
   await model.close();
   console.error("\nThat meeting was scripted. For a real one, get a model as described at the top.");
+  console.error("Next, npm run setup adds /discuss and the discuss command; discuss view then shows this meeting.");
 }
 
 install(".", "--ignore-scripts");

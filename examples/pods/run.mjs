@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { startModel } from "../../scripted-model/server.mjs";
 import { install, root, run } from "../../scripts/packages.mjs";
 import { conversationIn, readInbox, startSolid } from "../../test/support/solid.mjs";
+import { usableAgent } from "../agent.mjs";
 import { script } from "./words.mjs";
 
 const QUESTION = "Which one feature do we build this quarter: saved carts, one-tap reorder or delivery slots?";
@@ -17,10 +18,9 @@ if (!process.argv.includes("--built")) {
 }
 const { execa } = await import("execa");
 
-const login = await execa("claude", ["auth", "status"], { reject: false, stdin: "ignore", timeout: 30_000 });
-const hasKey = ["API_KEY", "AUTH_TOKEN", "BASE_URL"].some((name) => process.env[`ANTHROPIC_${name}`]?.trim());
-const agent = ["--agent", login.exitCode === 0 ? "claude" : "api"];
-const scripted = login.exitCode === 0 || hasKey ? undefined : await startModel(script);
+const usable = await usableAgent();
+const agent = ["--agent", usable || "api"];
+const scripted = usable ? undefined : await startModel(script);
 if (scripted) console.error("There is no model on this machine, so the words are SCRIPTED. The pods are real.\n");
 
 // Ctrl-C reaches the commands from the terminal, and what follows them cleans up.
@@ -35,7 +35,9 @@ async function signUp(name) {
   const pod = await server.pod(name);
   const cwd = join(machines, name);
   mkdirSync(cwd);
-  const env = { XDG_CONFIG_HOME: join(cwd, "config"), ...(scripted && { ANTHROPIC_BASE_URL: scripted.url }) };
+  const model = scripted && { ANTHROPIC_BASE_URL: scripted.url };
+  // The pods will be gone, so no follow-up is offered.
+  const env = { XDG_CONFIG_HOME: join(cwd, "config"), DISCUSS_RUN_AS: "", ...model };
   const discuss = (args, options) =>
     execa(process.execPath, [join(root, "dist", "discuss.mjs"), ...args], { cwd, env, ...options });
   const { stdout: card } = await discuss(["pod", "init", pod.url, "--email", pod.email], { input: pod.password });
