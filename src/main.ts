@@ -10,7 +10,7 @@ import { addRunCommands } from "./cli/run/commands.ts";
 import { addViewCommands } from "./cli/view/commands.ts";
 import type { OpenRoom } from "./mcp/meetings.ts";
 
-const LOG = "a log's path or file name (default: the latest here)";
+const LOG = "a log's path or file name, or a folder for its latest (default: the latest here)";
 
 const openRoom: OpenRoom = async ({ agent, roots, dialogs }) => {
   const [{ Room }, { anyDriver }, { placeHere }] = await Promise.all([
@@ -28,8 +28,7 @@ const openRoom: OpenRoom = async ({ agent, roots, dialogs }) => {
 
 const program = new Command("discuss")
   .description("Meetings between read-only AI stand-ins for your repositories.")
-  .version(version())
-  .showHelpAfterError("Run discuss --help for the commands.");
+  .version(version());
 
 addHostCommands(program);
 addRunCommands(program);
@@ -63,7 +62,7 @@ program
 program
   .command("brief")
   .description("print one project's hand-off, as in: discuss brief ui | claude")
-  .argument("<seat>", "the project's seat")
+  .argument("<seat>", "the project's seat, or its folder")
   .argument("[log]", LOG)
   .action(async (seat, log) => (await import("./cli/minutes.ts")).brief(seat, log));
 
@@ -85,6 +84,12 @@ program
   .command("workspace", { hidden: true })
   .argument("<root>")
   .action(async (root) => (await import("./mcp/workspace.ts")).serveWorkspace(root));
+
+function pointToHelp(command: Command, words: string): void {
+  command.showHelpAfterError(`For its usage, run: ${words} --help`);
+  for (const each of command.commands) pointToHelp(each, `${words} ${each.name()}`);
+}
+pointToHelp(program, "discuss");
 
 // A reader that has seen enough, such as `head`, is no error.
 process.stdout.on("error", (error) => {

@@ -1,18 +1,27 @@
 import { dirname, resolve } from "node:path";
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
+import type { Seat } from "../log/entry.ts";
 import { Meeting } from "../meeting/meeting.ts";
 import { type Rechecked, recheck } from "../meeting/recheck.ts";
 import { writeBrief } from "../minutes/brief.ts";
 import { placeOf } from "../minutes/citation.ts";
 import { unapprovedFolders } from "../seats/approved.ts";
 import { findSeat } from "../seats/names.ts";
+import { realOrSame } from "../seats/paths.ts";
 import { chooseLog, print } from "./logs.ts";
 
+/** The seat of that name, or else the only one that reads that folder. */
+function seatMeant(seats: Seat[], name: string): { name: string } | undefined {
+  const reading = seats.filter(({ workspace }) => workspace === realOrSame(name));
+  return findSeat(seats, name) ?? (reading.length === 1 ? reading[0] : undefined);
+}
+
 export async function brief(name: string, log?: string): Promise<void> {
-  const path = chooseLog(log, ({ seats }) => findSeat(seats, name) !== undefined);
-  const { minutes } = await Meeting.open(path);
-  const seat = minutes.seats.get(findSeat([...minutes.seats.values()], name)?.name ?? "");
+  const path = chooseLog(log, ({ seats }) => seatMeant(seats, name) !== undefined);
+  const meeting = await Meeting.open(path);
+  const { minutes } = meeting;
+  const seat = minutes.seats.get(seatMeant(meeting.log.header.seats, name)?.name ?? "");
   if (!seat)
     throw new Refusal(`There is no seat "${name}" in ${path}. Its seats are: ${[...minutes.seats.keys()].join(", ")}.`);
   if (!minutes.summary)
@@ -37,9 +46,10 @@ export async function check(log: string | undefined, { json }: { json?: boolean 
     unchecked: tally("unchecked"),
   };
   if (json) return console.log(JSON.stringify({ log: path, ...totals, evidence }, null, 2));
+  const width = evidence.reduce((most, { seat }) => Math.max(most, seat.length), 0);
   for (const item of evidence) {
     print(
-      `${item.status.padEnd(10)}${item.seat}  ${oneLine(placeOf(item))}${item.now ? ` → ${item.now}` : ""}  ${oneLine(item.quote, 80)}`,
+      `${item.status.padEnd(10)}${item.seat.padEnd(width)}  ${oneLine(placeOf(item))}${item.now ? ` → ${item.now}` : ""}  ${oneLine(item.quote, 80)}`,
     );
   }
   const rest = [

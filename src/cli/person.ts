@@ -5,18 +5,18 @@ import { glance, listLogs } from "../log/folder.ts";
 import { Meeting, speaking } from "../meeting/meeting.ts";
 import * as person from "../meeting/person.ts";
 import { type Minutes, openPause } from "../minutes/fold.ts";
-import { chooseLog, describe, print, projectFolder } from "./logs.ts";
+import { isFolder, isPathLike } from "../seats/paths.ts";
+import { chooseLog, describe, print, projectFolder, projectNamed } from "./logs.ts";
 
 /** Meetings that changed within this time of each other may both be under way. */
 const SIDE_BY_SIDE_MS = 10 * 60_000;
 
 /** The open meeting that a command means. Where several are under way, it does not guess. */
 async function openMeeting(name: string | undefined, isWaiting: (minutes: Minutes) => boolean): Promise<Meeting> {
-  const open = name
-    ? []
-    : listLogs(projectFolder(), 50)
-        .map(glance)
-        .filter(({ outcome, problem }) => !outcome && !problem);
+  const project = projectNamed(name);
+  const open = (project ? listLogs(project, 50) : [])
+    .map(glance)
+    .filter(({ outcome, problem }) => !outcome && !problem);
   if (!open[0]) return Meeting.open(chooseLog(name));
   const meetings = await Promise.all(open.map(({ path }) => Meeting.open(path)));
   const latest = open[0].changedAt;
@@ -28,9 +28,16 @@ async function openMeeting(name: string | undefined, isWaiting: (minutes: Minute
   throw new Refusal(`Several meetings are open here. Add the log's name to the command:\n${listed.join("\n")}`);
 }
 
+/** Whether the second of two words names the meeting. In `discuss say use ../ui`, the folder is part of the remark. */
+function endsOnLog([text = "", last = "", ...more]: string[]): boolean {
+  if (more.length) return false;
+  if (/(?:^|[\\/])\d{4}-\d\d-\d\d-[^\\/]*$|^[/\\].*\.md$/.test(last)) return true;
+  return isPathLike(last) && isFolder(last) && (/\s/.test(text) || !listLogs(projectFolder(), 1).length);
+}
+
 export async function say(words: string[], { log }: { log?: string }): Promise<void> {
   // `discuss say "text" path/to/log.md`, as the other commands take their log.
-  const named = !log && words.length === 2 && /(?:^|[\\/])\d{4}-\d\d-\d\d-[^\\/]*$|^[/\\].*\.md$/.test(words[1] ?? "");
+  const named = !log && endsOnLog(words);
   const meeting = await openMeeting(named ? words.pop() : log, ({ question }) => question !== undefined);
   await person.say(meeting, words.join(" "));
   print(`Added to ${meeting.log.path}`);

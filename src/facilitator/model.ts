@@ -33,7 +33,7 @@ export const canFacilitate = (agent: string): boolean => agent === "claude" || a
 export function facilitatorAgent(wanted?: string): string {
   if (wanted && !canFacilitate(wanted)) {
     throw new Refusal(
-      `"${oneLine(wanted)}" cannot be the facilitator: only claude and api can. Add --facilitator claude or --facilitator api, and the seats keep their agent. Or type /discuss in that agent, which then facilitates.`,
+      `"${oneLine(wanted)}" cannot be the facilitator: only claude and api can. Give --facilitator claude or --facilitator api, and the seats keep their agent. Or type /discuss in that agent, which then facilitates.`,
     );
   }
   const agent = wanted ?? (isInstalled("claude") ? "claude" : hasApiAccess() ? "api" : undefined);

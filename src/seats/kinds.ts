@@ -23,7 +23,7 @@ export async function peerSeat(name: string, place: Place, source = `Seat "${sho
   if (peer) return { name: peer, peer };
   const peers = shown((await place.peers()).join(", ")) || "none";
   throw new Refusal(
-    `${source}: you have no peer named "${shown(name)}" (you have: ${peers}). Add one with discuss pod.`,
+    `${source}: you have no peer named "${shown(name)}" (you have: ${peers}). Add one with discuss pod trust.`,
   );
 }
 

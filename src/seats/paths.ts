@@ -54,6 +54,6 @@ export function realFolder(seat: string, path: string): string {
     cause = whyNot(error);
   }
   throw new Refusal(
-    `Seat "${shown(seat)}": ${shown(path)} ${cause}. Put the project's folder there, or give the seat the path where it is.`,
+    `Seat "${shown(seat)}": ${shown(path)} ${cause}. Give the path of the project's folder, or if it has moved, put it back.`,
   );
 }

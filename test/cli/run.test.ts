@@ -155,6 +155,10 @@ describe("--meeting", () => {
 
 test.each([
   [[], "needs a question"],
+  [["../ui", "../api"], "where the question belongs"],
+  [["Front=../ui", "../api"], "where the question belongs"],
+  [["../misspelt", "../api"], "where the question belongs"],
+  [["Should", "we?", "../ui"], "goes in quotes"],
   [["Why?"], "needs seats"],
   [["Why?", "../missing"], "does not exist"],
   [[...MEETING, "--rounds", "0"], "whole number"],

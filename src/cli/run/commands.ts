@@ -19,7 +19,7 @@ export function addRunCommands(program: Command): void {
     .option("--rounds <n>", "the rounds that you grant before you are asked (default: 9)")
     .option("--agent <name>", "the agent of the facilitator, and of seats that name none")
     .option("--facilitator <name>", "the facilitator's agent, where that differs: claude or api")
-    .option("--model <name>", "that agent's model")
+    .option("--model <name>", "the model of those who run on --agent, unless their file names one")
     .option("--meeting <log>", "pick up this meeting, or with a question reopen it")
     .option("--answer <text>", "your answer to any question, for a meeting that you will not watch")
     .option("--json", "print one JSON object at the end; the chat goes to stderr")

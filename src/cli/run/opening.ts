@@ -1,15 +1,16 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { Refusal } from "../../base/refusal.ts";
-import { shellWord } from "../../base/text.ts";
+import { oneLine, shellWord } from "../../base/text.ts";
 import { askPerson } from "../../meeting/dialog.ts";
 import { askApproval } from "../../meeting/guardrail.ts";
 import { speaking } from "../../meeting/meeting.ts";
 import { refuseIfLong } from "../../meeting/person.ts";
 import { lastSeats, type Room, type Sitting } from "../../meeting/room.ts";
 import { openPause } from "../../minutes/fold.ts";
+import type { Place } from "../../seats/place.ts";
 import { resolveSeats } from "../../seats/resolve.ts";
 import { chooseLog } from "../logs.ts";
-import type { Options } from "./options.ts";
+import { type Options, RUN_AS } from "./options.ts";
 
 export interface Opened {
   sitting: Sitting;
@@ -18,15 +19,32 @@ export interface Opened {
   notes: string[];
 }
 
+const USAGE = `Run: ${RUN_AS} "question" ../one ../another`;
+
+/** With the question left out, the first seat takes its place, and a meeting on it would be paid for. */
+async function namesSeat(question: string, place: Place): Promise<boolean> {
+  if (existsSync(question)) return true;
+  if (/\s/.test(question)) return false;
+  if (/^(?:\.\.?|~)[\\/]/.test(question)) return true;
+  return resolveSeats([question], place, lastSeats(place.cwd)).then(Boolean, () => false);
+}
+
 /** The meeting that the command line means. A new one's log is not written yet. */
 export async function openMeeting(room: Room, options: Options, rounds?: number): Promise<Opened> {
   const question = options.question?.trim() || undefined;
   refuseIfLong("The question", question ?? "");
-  if (options.meeting !== undefined) return enter(room, options.meeting, question, options.seats);
-  if (!question) throw new Refusal('A meeting needs a question. Run: discuss run "question" ../one ../another');
-
   const place = await room.setup.place();
-  const { seats, notes } = await resolveSeats(options.seats, place, lastSeats(place.cwd));
+  if (question && (await namesSeat(question, place))) {
+    throw new Refusal(`"${oneLine(question)}" names a seat, where the question belongs. ${USAGE}`);
+  }
+  if (options.meeting !== undefined) return enter(room, options.meeting, question, options.seats);
+  if (!question) throw new Refusal(`A meeting needs a question. ${USAGE}`);
+
+  const { seats, notes } = await resolveSeats(options.seats, place, lastSeats(place.cwd)).catch((error) => {
+    const mayBeUnquoted =
+      error instanceof Refusal && !/\s/.test(question) && /^\p{L}+\??$/u.test(options.seats[0] ?? "");
+    throw mayBeUnquoted ? new Refusal(`${error.message}\nA question of several words goes in quotes. ${USAGE}`) : error;
+  });
   return { sitting: room.open(place.cwd, question, seats, rounds), notes };
 }
 
@@ -37,7 +55,7 @@ async function enter(room: Room, name: string, question: string | undefined, sea
   const path = realpathSync(chooseLog(name));
   const sitting = (await room.enter(path)) as Sitting;
   const { minutes } = sitting.meeting;
-  const again = `discuss run --meeting ${shellWord(path)}`;
+  const again = `${RUN_AS} --meeting ${shellWord(path)}`;
 
   if (speaking(minutes).length) {
     throw new Refusal(`That meeting is under way elsewhere. Let it finish, or run: discuss stop ${shellWord(path)}`);

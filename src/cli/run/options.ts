@@ -7,6 +7,9 @@ import type { Driver } from "../../stand-ins/stand-in.ts";
 
 const MOST_ROUNDS = 1000;
 
+/** How the person starts this command. `npm start` names itself, since the binary is not on PATH. */
+export const RUN_AS = process.env.DISCUSS_RUN_AS ?? "discuss run";
+
 /** The command line, as typed. */
 export interface Options {
   question?: string;

@@ -6,7 +6,7 @@ import type { Meeting } from "../../meeting/meeting.ts";
 import { partsOf, stagesOf } from "../../minutes/summary.ts";
 import { describeRounds } from "../../minutes/words.ts";
 import { contains } from "../../seats/paths.ts";
-import type { Options } from "./options.ts";
+import { type Options, RUN_AS } from "./options.ts";
 
 export const exitCodes = {
   agreed: 0,
@@ -58,17 +58,16 @@ export function resultOf({ log, minutes }: Meeting, before: number, { usage, fai
 export function lastWords({ minutes }: Meeting, result: Result, options: Options): string[] {
   const { log = "", status, error, summary } = result;
   const path = log && contains(process.cwd(), log) ? relative(process.cwd(), log) : log;
-  // `npm start` names itself here, since the binary is not on PATH. A scripted meeting has no way to go on.
-  const program = process.env.DISCUSS_RUN_AS ?? "discuss run";
   const kept = (["agent", "facilitator", "model", "chair"] as const).flatMap((name) =>
     options[name] ? [`--${name}`, options[name]] : [],
   );
   const rounds = status === "out-of-rounds" ? ["--rounds", "9"] : [];
-  const again = [program, ...["--meeting", path, ...kept, ...rounds].map(shellWord)].join(" ");
+  const again = [RUN_AS, ...["--meeting", path, ...kept, ...rounds].map(shellWord)].join(" ");
   return [
     error && !summary && `The facilitator stopped: ${error}`,
     status === "interrupted" && `Interrupted after ${describeRounds(minutes.used, minutes.usage)}.`,
-    path && program && (minutes.summary ? `To follow up: ${again} "question"` : `To pick it up: ${again}`),
+    // A scripted meeting has no way to go on.
+    path && RUN_AS && (minutes.summary ? `To follow up: ${again} "question"` : `To pick it up: ${again}`),
     path && `Log: ${path}`,
   ].flatMap((line) => line || []);
 }
