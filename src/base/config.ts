@@ -39,4 +39,11 @@ export function writeConfigFile(name: string, value: unknown): void {
   renameSync(`${path}.${process.pid}`, path);
 }
 
-export const userConfig = (): Config => readConfigFile<Config>("config.json") ?? {};
+export function userConfig(): Config {
+  const config = readConfigFile<Config>("config.json") ?? {};
+  for (const key of ["turnSeconds", "idleSeconds", "callSeconds"] as const) {
+    if (Number(config[key] ?? 1) > 0) continue;
+    throw new Refusal(`In ${configPath("config.json")}, ${key} must be a number above 0. Mend or delete it.`);
+  }
+  return config;
+}

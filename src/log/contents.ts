@@ -1,9 +1,7 @@
 import { digest } from "../base/text.ts";
-import { type Draft, type Entry, type Header, YOU } from "./entry.ts";
+import { type Draft, type Entry, type Header, idOf, YOU } from "./entry.ts";
 import { Damage, formatEntry, formatSeal, formatTyped, type Parsed, parseEntries, readTail } from "./format.ts";
 import { damaged, parseHeader } from "./header.ts";
-
-const idOf = (entry: Entry): string => `${entry.was ?? entry.n} ${entry.at}`;
 
 const isTyping = ({ typed, copied }: Partial<Entry>): boolean => Boolean(typed || copied);
 

@@ -118,5 +118,8 @@ export interface Entry extends Bookkeeping {
 /** An entry before the log gives it a number and a time. */
 export type Draft = Omit<Entry, "n" | "at">;
 
+/** Tells an entry from all others, even once it has been restored under a new number. */
+export const idOf = ({ n, was, at }: Entry): string => `${was ?? n} ${at}`;
+
 /** Whether seats and the facilitator are shown it. Pauses and approvals are between the person and the code. */
 export const isSpoken = (entry: Entry): boolean => !(entry.pause || entry.grant || entry.declined || entry.torn);

@@ -33,6 +33,8 @@ export async function serveMeetings(openRoom: OpenRoom): Promise<void> {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, leave);
   process.stdin.on("end", leave);
   process.stdout.on("error", leave);
+  // A fault in work that nobody awaits, such as opening the viewer, must not take paid turns down with it.
+  process.on("unhandledRejection", (error) => console.error(error));
 
   // A failure is met again, and reported, by the first call.
   const preload = () => import("../meeting/speak.ts").catch(() => {});

@@ -19,7 +19,13 @@ const HEARTBEAT_MS = 10_000;
 /** As much as Claude Code shows. */
 const PROGRESS_CHARACTERS = 195;
 
-/** Waits until `done` holds or the call's time is up. Cancelling the call stops this server's turns. */
+/** Cancelling a waiting call stops this server's turns. */
+export function cancelled(room: Room): Refusal {
+  room.stop("its turn was cancelled.");
+  return new Refusal("The call was cancelled, and its turns were stopped.");
+}
+
+/** Waits until `done` holds, the call's time is up, or it is cancelled. */
 export async function wait(
   room: Room,
   sitting: Sitting,
@@ -28,10 +34,7 @@ export async function wait(
 ): Promise<void> {
   const { meeting, table, dialogs } = sitting;
   const over = new AbortController();
-  const cancel = () => {
-    room.stop("its turn was cancelled.");
-    over.abort();
-  };
+  const cancel = () => over.abort();
   const stopProgress = reportProgress(sitting, call);
   const clock = setInterval(() => {
     if (Date.now() >= call.deadline && !(call.patient && dialogs.size)) over.abort();
@@ -46,7 +49,7 @@ export async function wait(
   call.signal.removeEventListener("abort", cancel);
 
   // A cancelled call's result reaches nobody, so nothing may be marked as shown.
-  if (call.signal.aborted) throw new Refusal("The call was cancelled, and its turns were stopped.");
+  if (call.signal.aborted) throw cancelled(room);
   const [stuck] = unwritten();
   if (stuck && !done(meeting.minutes)) {
     const names = [...meeting.minutes.seats.keys()];

@@ -5,12 +5,12 @@ import { say } from "./person.ts";
 import type { Room, Sitting } from "./room.ts";
 
 /** Keeps a dialog in front of the person, beyond the call that opened it, until `moot` says they answered elsewhere. */
-export function showDialog(
+export function showDialog<T>(
   { meeting, dialogs }: Sitting,
   kind: "approval" | "question",
   moot: (minutes: Minutes) => boolean,
-  run: (signal: AbortSignal) => Promise<void>,
-): Promise<void> {
+  run: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
   const controller = new AbortController();
   dialogs.get(kind)?.controller.abort();
   const withdraw = () => moot(meeting.minutes) && controller.abort();
@@ -18,7 +18,7 @@ export function showDialog(
   const done = run(controller.signal).finally(() => {
     meeting.off("change", withdraw);
     if (dialogs.get(kind)?.controller === controller) dialogs.delete(kind);
-    meeting.emit("change");
+    meeting.changed();
   });
   done.catch(() => {});
   dialogs.set(kind, { controller, done });
@@ -26,11 +26,11 @@ export function showDialog(
 }
 
 /** Puts a logged question to the person. */
-export function askPerson({ setup: { person } }: Room, sitting: Sitting, question: Entry): Promise<void> | undefined {
+export function askPerson({ setup: { person } }: Room, sitting: Sitting, question: Entry): void {
   const { meeting } = sitting;
   if (!person.ask) return void person.summon?.(meeting.log.path);
   const answered = (minutes: Minutes) => minutes.question?.n !== question.n;
-  return showDialog(sitting, "question", answered, async (signal) => {
+  showDialog(sitting, "question", answered, async (signal) => {
     const answer = await person.ask?.(question.text, signal);
     if (answer?.trim()) await say(meeting, answer, question.n);
   });

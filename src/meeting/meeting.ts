@@ -7,18 +7,26 @@ import { Log } from "../log/log.ts";
 import { blankMinutes, type Minutes, record, type SeatMinutes } from "../minutes/fold.ts";
 import { isSigned } from "./signature.ts";
 
-/** A log and the fold over it. Emits "change" whenever it has read or written, whether or not anything is new. */
-export class Meeting extends EventEmitter<{ change: [] }> {
+/** A log and the fold over it. */
+export class Meeting extends EventEmitter<{
+  /** It has read or written, whether or not anything is new. */
+  change: [];
+  /** Another process has written a summary. */
+  "closed elsewhere": [];
+}> {
   readonly log: Log;
   /** What a facilitator that we run has spent, and no entry carries yet. Its next ask, pause or summary does. */
   unlogged?: Usage;
   #fold?: { minutes: Minutes; entries: readonly Entry[]; count: number };
-  #watcher?: Promise<{ close(): Promise<void> }>;
+  #watcher?: Promise<{ close(): Promise<void> } | undefined>;
   #mendTimer?: NodeJS.Timeout;
+  /** A summary up to this entry is no news. */
+  #closedAt: number;
 
   constructor(log: Log) {
     super();
     this.log = log;
+    this.#closedAt = log.entries.at(-1)?.n ?? 0;
     this.setMaxListeners(0);
   }
 
@@ -46,7 +54,7 @@ export class Meeting extends EventEmitter<{ change: [] }> {
 
   async read(): Promise<void> {
     await this.log.read();
-    this.#changed();
+    this.changed();
   }
 
   /** Appends what `decide` returns, having run it under the log's lock. It may throw a Refusal. */
@@ -59,17 +67,24 @@ export class Meeting extends EventEmitter<{ change: [] }> {
       return drafts.map((draft) => (carried && draft === own ? { ...draft, usage: carried } : draft));
     });
     if (carried && this.unlogged === carried) this.unlogged = undefined;
-    this.#changed();
+    this.#closedAt = entries.find(({ from }) => from === SUMMARY)?.n ?? this.#closedAt;
+    this.changed();
     return entries;
   }
 
-  #changed(): void {
+  /** Tells the listeners. It never throws. */
+  changed(): void {
     const { mendIn } = this.log;
     clearTimeout(this.#mendTimer);
     // A failure here is met again, and reported, by the next call that needs the log.
     const mend = () => this.append(() => []).catch(() => {});
     if (this.#watcher && mendIn !== undefined) this.#mendTimer = setTimeout(mend, mendIn).unref();
     try {
+      const closedAt = this.minutes.summary?.n ?? 0;
+      if (closedAt > this.#closedAt) {
+        this.#closedAt = closedAt;
+        this.emit("closed elsewhere");
+      }
       this.emit("change");
     } catch (error) {
       // An append that has been written must not look as if it failed, or it would be written again.
@@ -80,10 +95,12 @@ export class Meeting extends EventEmitter<{ change: [] }> {
   /** Follows the file: others' entries are read, the person's typing is closed, and what was saved over is restored. */
   watch(): void {
     if (!this.log.path) return;
-    this.#watcher ??= import("chokidar").then(({ watch }) => {
-      const read = () => this.read().catch(() => {});
-      return watch(this.log.path, { ignoreInitial: true }).on("all", read).on("ready", read).on("error", read);
-    });
+    const read = () => this.read().catch(() => {});
+    this.#watcher ??= import("chokidar")
+      .then(({ watch }) =>
+        watch(this.log.path, { ignoreInitial: true }).on("all", read).on("ready", read).on("error", read),
+      )
+      .catch((error) => void console.error(error));
   }
 
   async unwatch(): Promise<void> {

@@ -1,12 +1,9 @@
-import { type Entry, isSpoken } from "../log/entry.ts";
+import { type Entry, FACILITATOR, idOf, isSpoken, SUMMARY, YOU } from "../log/entry.ts";
 import type { Log } from "../log/log.ts";
 import { transcribe } from "../minutes/words.ts";
 
 /** Hosts put a longer result in a file, which the facilitator may not open. */
 const MOST_CHARACTERS = 40_000;
-
-/** A restored entry may have a new number. */
-const idOf = ({ n, was, at }: Entry): string => `${was ?? n} ${at}`;
 
 /** What the facilitator of this server has been shown of one log. */
 export class News {
@@ -18,15 +15,21 @@ export class News {
   /** What was there before this server came is history, which `status` gives on request. */
   constructor(log: Log) {
     this.#log = log;
-    this.markShown(log.entries);
+    // But no facilitator has acted on what the person said after the last one left.
+    const acted = log.entries.findLastIndex(({ from }) => from === FACILITATOR || from === SUMMARY);
+    this.markShown(log.entries.filter(({ from }, i) => i <= acted || from !== YOU));
   }
 
   markShown(entries: readonly Entry[]): void {
     for (const entry of entries) this.#shown.set(idOf(entry), entry.text);
   }
 
+  get hasWordFromPerson(): boolean {
+    return this.#unshown().some(({ from }) => from === YOU);
+  }
+
   /** Entries that are new, or have been edited since they were shown. */
-  unshown(): Entry[] {
+  #unshown(): Entry[] {
     const { entries } = this.#log;
     const from = this.#caughtUp?.entries === entries ? this.#caughtUp.count : 0;
     const unshown = entries
@@ -37,7 +40,7 @@ export class News {
   }
 
   /** As many of the entries as one result can hold, which from now on count as shown. */
-  tell(entries = this.unshown()): string[] {
+  tell(entries = this.#unshown()): string[] {
     const names = this.#log.header.seats.map(({ name }) => name);
     const told: string[] = [];
     let room = MOST_CHARACTERS;

@@ -3,7 +3,7 @@ import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { count, oneLine } from "../base/text.ts";
 import { DISCUSS, type Entry, type Needs, YOU } from "../log/entry.ts";
-import { type Minutes, openPause } from "../minutes/fold.ts";
+import { type Minutes, openPause, roundsLeft } from "../minutes/fold.ts";
 import { describeRounds } from "../minutes/words.ts";
 import { approveFolders } from "../seats/approved.ts";
 import { type Meeting, speaking } from "./meeting.ts";
@@ -46,12 +46,14 @@ export function approvalQuestion({ minutes, log }: Meeting, needs: Needs): strin
   const parts: string[] = [];
   if (needs.rounds) {
     const more = roundsToAdd(minutes, needs);
-    const left = Math.max(0, minutes.granted + more - minutes.used);
+    const ask = more
+      ? `Allow ${count(more, "more round")}? That raises the limit from ${minutes.granted} to ${minutes.granted + more}.`
+      : `Allow ${count(roundsLeft(minutes), "more round")}? The limit stays at ${minutes.granted}.`;
     const names = (quiet: boolean) =>
       [...minutes.seats.values()].flatMap((seat) => (seat.quiet === quiet ? oneLine(seat.name) : [])).join(", ") ||
       "nobody";
     parts.push(
-      `Allow ${count(left, "more round")}? So far: ${describeRounds(minutes.used, minutes.usage)}.
+      `${ask} So far: ${describeRounds(minutes.used, minutes.usage)}.
 Quiet: ${names(true)}. Not quiet: ${names(false)}.
 Log: ${oneLine(log.path, 1000)}`,
     );
@@ -82,9 +84,10 @@ export const guestOf = ({ peer, session }: { peer?: string; session?: string }):
 export async function approve(meeting: Meeting, needs: Needs, pause?: Entry): Promise<void> {
   if (needs.folders.length) approveFolders(needs.folders);
   if (!pause && !needs.rounds && !needs.guests.length) return;
+  // From the meeting as they were shown it: rounds that were spent since must not make the yes a larger one.
+  const total = meeting.minutes.granted + roundsToAdd(meeting.minutes, needs);
   await meeting.append((minutes) => {
     if (pause && minutes.answer?.grant && minutes.answer.n > pause.n) return [];
-    const total = minutes.granted + roundsToAdd(minutes, needs);
     const text = needs.rounds ? `The person approved up to ${count(total, "round")} in all.` : "The person approved.";
     return [{ from: DISCUSS, text, grant: signGrant(meeting.log.header, total, needs.guests) }];
   });

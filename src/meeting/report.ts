@@ -7,7 +7,7 @@ import { describeNeeds, howToApprove } from "./guardrail.ts";
 import { isSpeaking, type Meeting, speaking } from "./meeting.ts";
 import type { Room, Sitting } from "./room.ts";
 
-export type SeatState = "speaking" | "interrupted" | "failed" | "unheard" | "quiet" | "not quiet";
+type SeatState = "speaking" | "interrupted" | "failed" | "unheard" | "quiet" | "not quiet";
 
 export function stateOf(seat: SeatMinutes): SeatState {
   if (seat.asked) return isSpeaking(seat) ? "speaking" : "interrupted";
@@ -49,7 +49,7 @@ export function waitingFor(room: Room, sitting: Sitting): string[] {
     names.length && `${names.join(", ")}: still speaking. The reply will be kept; call status({wait: true}) for it.`,
     minutes.question && howToAnswer(room, sitting),
     needs &&
-      `Paused, for the person to approve ${describeNeeds(needs)}.${dialogs.size ? "" : ` ${howToApprove(room, meeting)}`}`,
+      `Paused, for the person to approve ${describeNeeds(needs)}.${dialogs.has("approval") ? "" : ` ${howToApprove(room, meeting)}`}`,
   ];
   return lines.flatMap((line) => line || []);
 }

@@ -6,16 +6,13 @@ import { Refusal } from "../base/refusal.ts";
 import type { Header, Seat } from "../log/entry.ts";
 import { findLog, glance, listLogs, meetingsFolder } from "../log/folder.ts";
 import { Log } from "../log/log.ts";
-import { roundsLeft } from "../minutes/fold.ts";
 import type { Place } from "../seats/place.ts";
 import type { Driver } from "../stand-ins/stand-in.ts";
+import { Allowance } from "./allowance.ts";
 import { Meeting } from "./meeting.ts";
 import { News } from "./news.ts";
 import type { Person } from "./person.ts";
 import { Table } from "./table.ts";
-
-/** How soon after a round a new meeting counts as the same spending. */
-const CARRY_MS = 2 * 60_000;
 
 /** A meeting as this server attends it. */
 export interface Sitting {
@@ -23,7 +20,9 @@ export interface Sitting {
   table: Table;
   news: News;
   /** Dialogs in front of the person now. Aborting one withdraws it. */
-  dialogs: Map<"approval" | "question", { controller: AbortController; done: Promise<void> }>;
+  dialogs: Map<"approval" | "question", { controller: AbortController; done: Promise<unknown> }>;
+  /** Calls of `speak` that have yet to log their ask or give up. */
+  asking: number;
 }
 
 /** What a front hands to the verbs. */
@@ -36,14 +35,22 @@ export interface Setup {
 /** One server: the meetings that it has opened or been given. Emits "sitting" for each. */
 export class Room extends EventEmitter<{ sitting: [Sitting] }> {
   readonly setup: Setup;
+  readonly allowance = new Allowance();
   /** The meeting that a call means when it names none. */
   current?: Sitting;
   readonly #sittings = new Set<Sitting>();
-  #lastRound?: { meeting: Meeting; at: number };
+  #queue: Promise<unknown> = Promise.resolve();
 
   constructor(setup: Setup) {
     super();
     this.setup = setup;
+  }
+
+  /** Runs a step that no parallel call may overtake: choosing a meeting, or charging rounds. */
+  oneAtATime<T>(step: () => Promise<T>): Promise<T> {
+    const done = this.#queue.then(step);
+    this.#queue = done.catch(() => {});
+    return done;
   }
 
   /** The meeting that a call names, or else this server's own, read up to date. Never someone else's by default. */
@@ -61,7 +68,7 @@ export class Room extends EventEmitter<{ sitting: [Sitting] }> {
   }
 
   /** Makes a new meeting this server's own. Its log is written by its first entry. */
-  open(cwd: string, topic: string, seats: Seat[], rounds = this.carriedRounds() ?? limits.rounds): Sitting {
+  open(cwd: string, topic: string, seats: Seat[], rounds = this.allowance.carriedInto() ?? limits.rounds): Sitting {
     const id = randomBytes(9).toString("base64url");
     const header: Header = { discuss: 1, id, topic, rounds: Math.min(rounds, limits.rounds), seats };
     this.leave();
@@ -71,42 +78,32 @@ export class Room extends EventEmitter<{ sitting: [Sitting] }> {
 
   /** Lets go of the current meeting and its stand-ins. */
   leave(): void {
-    this.current?.table.clear("another meeting was opened.");
+    if (this.current) adjourn(this.current, "another meeting was opened.");
     this.current = undefined;
   }
 
   #sit(meeting: Meeting): Sitting {
     const table = new Table(meeting, this.setup.driver);
-    const sitting: Sitting = { meeting, table, news: new News(meeting.log), dialogs: new Map() };
+    const sitting: Sitting = { meeting, table, news: new News(meeting.log), dialogs: new Map(), asking: 0 };
     this.#sittings.add(sitting);
-    meeting.on("change", () => {
-      if (table.turns.size) this.#lastRound = { meeting, at: Date.now() };
+    this.allowance.follow(meeting, table);
+    meeting.on("closed elsewhere", () => {
+      adjourn(sitting, "the meeting closed.");
+      meeting.unwatch();
     });
     this.emit("sitting", sitting);
     return sitting;
   }
 
-  /** What is left of the grant that this server was spending a moment ago, so that another meeting is no way round it. */
-  carriedRounds(unless?: Meeting): number | undefined {
-    const last = this.#lastRound;
-    if (!last || last.meeting === unless || Date.now() - last.at > CARRY_MS) return undefined;
-    const answer = unless?.minutes.answer;
-    return answer?.grant && Date.parse(answer.at) >= last.at ? undefined : roundsLeft(last.meeting.minutes);
-  }
-
-  /** Whether the person's latest word on more rounds, in any of this server's meetings, was no. */
   get saidNo(): boolean {
-    const answers = [...this.#sittings].flatMap(({ meeting: { minutes } }) =>
-      minutes.answer && (minutes.answer.grant || minutes.answer.declined?.rounds) ? minutes.answer : [],
-    );
-    return answers.sort((a, b) => a.at.localeCompare(b.at)).at(-1)?.declined !== undefined;
+    return this.allowance.isWithheld(this.current?.meeting);
   }
 
   /** The person pressed Esc, or the like: running turns end and dialogs are withdrawn. */
   stop(reason: string): void {
-    for (const { table, dialogs } of this.#sittings) {
-      table.stop(reason);
-      for (const { controller } of dialogs.values()) controller.abort();
+    for (const sitting of this.#sittings) {
+      sitting.table.stop(reason);
+      withdrawDialogs(sitting);
     }
   }
 
@@ -125,6 +122,16 @@ export class Room extends EventEmitter<{ sitting: [Sitting] }> {
     };
     await Promise.allSettled([...this.#sittings].map(leave));
   }
+}
+
+function withdrawDialogs({ dialogs }: Sitting): void {
+  for (const { controller } of dialogs.values()) controller.abort();
+}
+
+/** Withdraws a meeting's dialogs and ends its stand-ins, without waiting for them to exit. */
+export function adjourn(sitting: Sitting, reason: string): void {
+  withdrawDialogs(sitting);
+  sitting.table.clear(reason);
 }
 
 export function lastSeats(cwd: string): Seat[] {

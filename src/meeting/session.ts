@@ -22,6 +22,7 @@ export class Session {
   /** The text of each entry, as it was when it was sent. */
   readonly #sent = new Map<number, string>();
   readonly #change: Promise<string> | undefined;
+  readonly #idleMs = Math.min(limits.idleMs, (userConfig().idleSeconds ?? Number.POSITIVE_INFINITY) * 1000);
   #noteOnOwnReply?: string;
   #idleTimer?: NodeJS.Timeout;
 
@@ -32,6 +33,8 @@ export class Session {
     this.standIn.then(() => this.#restLater()).catch(() => {});
     // Git can wait until the agent, which is slower to start, is on its way.
     this.#change = workspace && !peer ? setImmediate(workspace).then(describeChange) : undefined;
+    // Its first turn reports a failure, and a seat may never have one.
+    this.#change?.catch(() => {});
   }
 
   /** False once its persona, agent or model, or an entry that it read, has been edited. */
@@ -84,9 +87,9 @@ export class Session {
   }
 
   #restLater(): void {
-    const idleMs = Math.min(limits.idleMs, (userConfig().idleSeconds ?? Number.POSITIVE_INFINITY) * 1000);
     clearTimeout(this.#idleTimer);
-    this.#idleTimer = setTimeout(async () => (await this.standIn).rest?.(), idleMs).unref();
+    const rest = () => this.standIn.then((standIn) => standIn.rest?.()).catch(console.error);
+    this.#idleTimer = setTimeout(rest, this.#idleMs).unref();
   }
 
   async close(): Promise<void> {

@@ -6,7 +6,6 @@ import { codeOf } from "../base/refusal.ts";
 import type { Entry, Header } from "../log/entry.ts";
 
 const KEY_FILE = "approval-key.json";
-let key: string | undefined;
 
 function createKey(): void {
   const draft = `${KEY_FILE}.${process.pid}.new`;
@@ -22,7 +21,7 @@ function createKey(): void {
 }
 
 function signature({ id, seats }: Header, rounds: number, guests: string[]): string | undefined {
-  key ??= readConfigFile<string>(KEY_FILE);
+  const key = readConfigFile<string>(KEY_FILE);
   const signed = JSON.stringify([id, seats.map(({ name }) => name), rounds, guests]);
   return key && createHmac("sha256", key).update(signed).digest("base64url").slice(0, 22);
 }

@@ -7,7 +7,7 @@ import { offerSeats } from "../seats/offer.ts";
 import { type Call, wait } from "./call.ts";
 import { speaking } from "./meeting.ts";
 import { statusLine, waitingFor } from "./report.ts";
-import { lastSeats, type Room } from "./room.ts";
+import { lastSeats, type Room, type Sitting } from "./room.ts";
 
 const RECENT_MEETINGS = 10;
 const ACTIONS_CHARACTERS = 6000;
@@ -19,18 +19,23 @@ export async function status(
 ): Promise<string> {
   const sitting = await room.enter(args.meeting);
   if (!sitting || (!sitting.meeting.log.path && !sitting.dialogs.size)) return (await lobby(room)).join("\n\n");
-  const { meeting, news, table, dialogs } = sitting;
+  const { meeting, news, table } = sitting;
 
   if (args.wait) {
-    const { absent } = room.setup.person;
-    const forPerson = (minutes: Minutes) => !absent && Boolean(minutes.question || openPause(minutes) || dialogs.size);
-    await wait(room, sitting, call, (minutes) => !table.turns.size && !speaking(minutes).length && !forPerson(minutes));
+    await wait(
+      room,
+      sitting,
+      call,
+      (minutes) => !table.turns.size && !speaking(minutes).length && !awaitsPerson(room, sitting),
+    );
   }
 
   const { minutes, log } = meeting;
   const { since } = args;
-  const last = log.entries.at(-1);
-  const answered = last && last === minutes.answer ? [last.text] : [];
+  const lastStep = log.entries.findLast(
+    (entry) => entry.to || entry.pause || entry.outcome || entry === minutes.answer,
+  );
+  const answered = lastStep && lastStep === minutes.answer ? [lastStep.text] : [];
   return [
     `${minutes.summary ? `Closed meeting (${minutes.summary.outcome})` : "Meeting"}: ${oneLine(minutes.topic, 1000)}
 Log: ${log.path} (${count(log.entries.length, "entry", "entries")}; status({since: 1}) returns them)`,
@@ -41,6 +46,13 @@ Log: ${log.path} (${count(log.entries.length, "entry", "entries")}; status({sinc
     statusLine(meeting),
     ...(minutes.summary && !args.meeting && since === undefined ? await lobby(room) : []),
   ].join("\n\n");
+}
+
+function awaitsPerson({ setup: { person } }: Room, { meeting: { minutes }, news, dialogs }: Sitting): boolean {
+  const pause = openPause(minutes);
+  // They may write back rather than say yes or no.
+  if (pause && minutes.said && minutes.said.n > pause.n && news.hasWordFromPerson) return false;
+  return !person.absent && Boolean(minutes.question || pause || dialogs.size);
 }
 
 function listActions(minutes: Minutes): string[] {

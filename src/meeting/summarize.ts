@@ -1,17 +1,16 @@
 import { messageOf, Refusal } from "../base/refusal.ts";
-import { YOU } from "../log/entry.ts";
 import { addUsage, whyNotQuiet } from "../minutes/fold.ts";
 import { type Closing, writeSummary } from "../minutes/summary.ts";
 import { interruptedTurns, speaking } from "./meeting.ts";
 import { guestOf, refuseIfLong } from "./person.ts";
-import { noMeeting, type Room, type Sitting } from "./room.ts";
+import { adjourn, noMeeting, type Room, type Sitting } from "./room.ts";
 
 export async function summarize(room: Room, args: Closing & { meeting?: string }): Promise<string> {
   refuseIfLong("decision", args.decision);
   refuseIfLong("unresolved", args.unresolved.join(""));
   const sitting = await room.enter(args.meeting);
   if (!sitting?.meeting.log.path) throw noMeeting();
-  const { meeting, table, news, dialogs } = sitting;
+  const { meeting, news } = sitting;
 
   await meeting.append(interruptedTurns);
   const [summary] = await meeting.append((minutes) => {
@@ -19,7 +18,7 @@ export async function summarize(room: Room, args: Closing & { meeting?: string }
     const busy = speaking(minutes).map(({ name }) => name);
     if (busy.length)
       throw new Refusal(`${busy.join(", ")}: still speaking. Call status({wait: true}), then summarize.`);
-    if (news.unshown().some(({ from }) => from === YOU)) {
+    if (news.hasWordFromPerson) {
       throw new Refusal(
         ["Not closed: the person has spoken since you last looked. Take it into account first.", ...news.tell()].join(
           "\n\n",
@@ -36,10 +35,9 @@ export async function summarize(room: Room, args: Closing & { meeting?: string }
   });
 
   news.markShown(meeting.log.entries);
-  for (const { controller } of dialogs.values()) controller.abort();
   const undelivered = await sendToPeers(sitting);
-  // The stand-ins' exit is no reason to keep the facilitator waiting.
-  table.clear("the meeting closed.");
+  // A parallel call may have reopened it by now.
+  if (meeting.minutes.summary) adjourn(sitting, "the meeting closed.");
   const text = summary?.text ?? "";
   const shown = text.length > 45_000 ? `${text.slice(0, 45_000).toWellFormed()}\n(The rest is in the log.)` : text;
   return [`[Summary]\n${shown}`, ...undelivered, `Log: ${meeting.log.path}`].join("\n\n");

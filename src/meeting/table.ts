@@ -12,7 +12,7 @@ import { failureNote, type Meeting, markEnded } from "./meeting.ts";
 import { replyEntry } from "./reply.ts";
 import { keepsSession, roleOf, Session } from "./session.ts";
 
-export interface RunningTurn extends Live {
+interface RunningTurn extends Live {
   controller: AbortController;
   done: Promise<void>;
   /** Its end, while the log cannot take it. */
@@ -67,6 +67,11 @@ export class Table extends EventEmitter<{
     return session.close().catch(() => {});
   }
 
+  /** Starts these seats' agents ahead of their turns. No model is called, and a failure waits for its turn. */
+  warmUp(seats: Seat[]): void {
+    for (const seat of seats) this.seat(seat).catch(() => {});
+  }
+
   /** Starts a turn that has been charged. However it goes, it ends in one entry. */
   start(seat: Seat, ask: Entry): void {
     const turn: RunningTurn = {
@@ -80,7 +85,7 @@ export class Table extends EventEmitter<{
     turn.done = this.#run(seat, ask, turn).finally(() => {
       markEnded(seat.name, ask);
       if (this.turns.get(seat.name) === turn) this.turns.delete(seat.name);
-      this.#meeting.emit("change");
+      this.#meeting.changed();
     });
   }
 
@@ -134,7 +139,7 @@ export class Table extends EventEmitter<{
         return (await this.#meeting.append(() => [draft]))[0];
       } catch (error) {
         turn.unwritten = { draft, cause: messageOf(error) };
-        this.#meeting.emit("change");
+        this.#meeting.changed();
         await sleep(1000);
       }
     }

@@ -5,7 +5,7 @@ import { type Arguments, list, refuseUnknown, stages, text, whole } from "./argu
 import type { Call } from "./call.ts";
 import type { Room } from "./room.ts";
 
-export type Verb = Tool<Omit<Call, "signal"> & { room: Room }>;
+type Verb = Tool<Omit<Call, "signal"> & { room: Room }>;
 
 const string = (description: string) => ({ type: "string", description });
 const strings = (description?: string) => ({ type: "array", items: { type: "string" }, description });

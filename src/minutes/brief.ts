@@ -52,5 +52,6 @@ export function writeBrief(minutes: Minutes, summary: Entry, seat: SeatMinutes):
 
 function cite(evidence: Evidence): string {
   const verdict = evidence.verdict?.path ? `found${evidence.commit ? ` at ${evidence.commit}` : ""}` : "not found";
-  return `- ${describeFinding(evidence)} ${code(evidence.quote)}: ${verdict}`;
+  const by = evidence.byGuest ? ", as checked by the guest" : "";
+  return `- ${describeFinding(evidence)} ${code(evidence.quote)}: ${verdict}${by}`;
 }

@@ -1,6 +1,13 @@
 import { codeLines } from "../log/markdown.ts";
 
-export const QUIET_PHRASE = /[*_]{0,3}I(?: am|['’]m) happy for now(?:[\s!.*_\p{Extended_Pictographic}]|\ufe0f)*$/iu;
+export const QUIET_PHRASE =
+  /[*_]{0,3}I(?:\s+am|['’]m)\s+happy\s+for\s+now(?:[\s!.*_\p{Extended_Pictographic}]|\ufe0f)*$/iu;
+
+/** A line that the phrase below it only completes: "I will not say:", or "Once that is fixed I can say". */
+const LEADS = [
+  /(?:\b(?:not|never|cannot|said|says|wrote)|n['’]t)\b[^.!?]*:\s*$/i,
+  /(?:\b(?:not|never|cannot|if|once|when|unless|until)|n['’]t)\b[^.!?]*\b(?:say|write|then)[:,…]?\s*$/i,
+];
 
 /** Whether a reply's last line is the quiet phrase, said and meant: not quoted, negated, conditional or code. */
 export function endsQuiet(reply: string): boolean {
@@ -13,8 +20,7 @@ export function endsQuiet(reply: string): boolean {
   const followsDash =
     / [–—-] $/.test(before) && !/\b(?:if|once|when|unless|until|say|said|not|cannot)\b|n['’]t/i.test(before);
   const inQuotation = /^[\s*-]*>/.test(last) || (before.match(/["“”`]/g) ?? []).length % 2 === 1;
-  // "I will not say:" with the phrase on the next line.
   const lead = before.trim() ? "" : (lines.findLast((line, i) => i < lines.length - 1 && line.trim()) ?? "");
-  const introduced = /(?:\b(?:not|never|cannot|said|says|wrote)|n['’]t)\b[^.!?]*:\s*$/i.test(lead.slice(-200));
+  const introduced = LEADS.some((pattern) => pattern.test(lead.slice(-200)));
   return (startsSentence || followsDash) && !inQuotation && !introduced && !codeLines(reply).has(lines.length - 1);
 }

@@ -70,8 +70,9 @@ function describeStages(stages: Action[][]): string {
 function theRecord(minutes: Minutes, entries: readonly Entry[]): string[] {
   const { evidence, seats } = minutes;
   const missing = evidence.filter(({ verdict }) => !verdict?.path);
+  const unseen = evidence.filter(({ verdict, byGuest }) => verdict?.path && byGuest).length;
   const quotes = evidence.length
-    ? ` ${evidence.length - missing.length} of ${count(evidence.length, "quote")} found.`
+    ? ` ${evidence.length - missing.length} of ${count(evidence.length, "quote")} found${unseen ? ` (${unseen} on a guest's word)` : ""}.`
     : "";
   const lines = [`${count(seats.size, "seat")}, ${describeRounds(minutes.used, minutes.usage)}.${quotes}`];
   const missed = (seat: SeatMinutes) =>

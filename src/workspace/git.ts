@@ -25,7 +25,7 @@ function environment(top: string): NodeJS.ProcessEnv {
   };
 }
 
-export interface GitResult {
+interface GitResult {
   output: Buffer;
   /** The exit code. Undefined where git is not installed, or was stopped for its time or its output. */
   code?: number;
@@ -65,7 +65,7 @@ export async function withoutFilters(top: string): Promise<string[] | undefined>
   return filters?.some((key) => /[=\ufffd]/.test(key)) ? undefined : filters?.flatMap((key) => ["-c", `${key}=`]);
 }
 
-export interface Branch {
+interface Branch {
   name: string;
   commit: string;
 }

@@ -3,7 +3,7 @@ import { Refusal } from "../base/refusal.ts";
 
 const BUDGET_MS = 2000;
 
-export interface GlobFilter {
+interface GlobFilter {
   /** Options that save ripgrep reading files that cannot match. */
   args: string[];
   /** The plain folders that it starts with. */

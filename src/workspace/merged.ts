@@ -24,7 +24,7 @@ async function readObjects(top: string, names: string[]): Promise<(GitObject | u
   return [...objects, undefined, ...(await readObjects(top, names.slice(objects.length + 1)))];
 }
 
-export interface Merged {
+interface Merged {
   /** The short HEAD. */
   commit?: string;
   /** Each file's texts where HEAD left the default branch and at that branch's tip. Undefined where git fails. */

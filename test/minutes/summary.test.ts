@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { formatEntry, parseEntries } from "../../src/log/format.ts";
 import { decode, formatHeader, parseHeader } from "../../src/log/header.ts";
+import { writeBrief } from "../../src/minutes/brief.ts";
 import { blankMinutes } from "../../src/minutes/fold.ts";
 import { partsOf, writeSummary } from "../../src/minutes/summary.ts";
 
@@ -25,4 +26,13 @@ test.each([
   const parts = Object.values(partsOf(saved)).map((part) => part.replaceAll("\u00a0", " ").replace(/ +$/gm, ""));
   expect(typed.text).toBe("Mind Norway.");
   expect(parts).toEqual(["**Agreed, with 1 open point**", decision, "- Old orders", "- 0 seats, 0 rounds."]);
+});
+
+test("evidence that only a guest has checked says so, in the summary and in the brief", () => {
+  const held = blankMinutes({ topic: "t", seats: [{ name: "far", peer: "far" }], rounds: 9 });
+  const place = { path: "a.ts", line: 1 };
+  held.evidence.push({ ...place, quote: "x", seat: "far", n: 2, byGuest: true, verdict: { of: "", ...place } });
+  const closed = { n: 3, at: "", ...writeSummary(held, [], { decision: "Go.", order: [], unresolved: [] }) };
+  expect(closed.text).toContain("1 of 1 quote found (1 on a guest's word).");
+  expect(writeBrief(held, closed, held.seats.get("far"))).toContain("found, as checked by the guest");
 });

@@ -1,0 +1,57 @@
+// Whom an ask is for, and what stands in its way.
+import { limits } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
+import { oneLine } from "../base/text.ts";
+import type { Seat } from "../log/entry.ts";
+import { findSeat } from "../seats/names.ts";
+import { speaking } from "./meeting.ts";
+import type { Sitting } from "./room.ts";
+
+export interface Ask {
+  text: string;
+  speakers: Seat[];
+  toPerson: boolean;
+  reopens?: string;
+}
+
+export function addressees(seats: Seat[], to: string[]): Pick<Ask, "speakers" | "toPerson"> {
+  const names = to.flatMap((name) => (findSeat(seats, name) ? name : name.split(",").map((part) => part.trim())));
+  const speakers = new Set<Seat>();
+  let toPerson = false;
+  for (const name of names.filter(Boolean)) {
+    const seat = findSeat(seats, name);
+    if (seat) speakers.add(seat);
+    else if (/^@?(?:all|everyone|\*)$/i.test(name)) for (const each of seats) speakers.add(each);
+    else if (/^@?(?:you|(?:the )?(?:person|user))$/i.test(name)) toPerson = true;
+    else {
+      const known = seats.map((each) => JSON.stringify(each.name)).join(", ");
+      throw new Refusal(
+        `There is no seat "${oneLine(name)}". Call speak again with to from: ${known}, "all", or "You".`,
+      );
+    }
+  }
+  if (!speakers.size && !toPerson) throw new Refusal('to names nobody. Send to: ["all"], or a list of seat names.');
+  return { speakers: [...speakers], toPerson };
+}
+
+export function refuseIfUnable({ meeting, dialogs }: Sitting, { speakers, toPerson, reopens }: Ask): void {
+  const { minutes, log } = meeting;
+  if (minutes.summary && reopens === undefined) {
+    throw new Refusal(
+      `This meeting is closed. For a follow-up, call speak with topic (the new question) and meeting: ${JSON.stringify(log.path)}. For a new meeting, give topic and seats.`,
+    );
+  }
+  const busy = speaking(minutes).find((seat) => speakers.some(({ name }) => name === seat.name));
+  if (busy)
+    throw new Refusal(`${busy.name} is still speaking, so nothing was sent. Call status({wait: true}) for the reply.`);
+  // A second dialog would replace the one in which they may be typing.
+  if (toPerson && minutes.question && dialogs.has("question")) {
+    throw new Refusal(
+      `The person is still answering #${minutes.question.n}, so nothing was sent. Call status({wait: true}) for the answer.`,
+    );
+  }
+  // Room is kept for these replies, escaped, and for the summary.
+  if (log.size + (speakers.length + 2) * 4 * limits.textBytes > limits.logBytes) {
+    throw new Refusal("The log is at its limit of 50 MB. Call summarize, and open a new meeting.");
+  }
+}
