@@ -1,4 +1,5 @@
-import { shellWord } from "../base/text.ts";
+import { messageOf, Refusal } from "../base/refusal.ts";
+import { firstBytes, shellWord } from "../base/text.ts";
 import type { Entry } from "../log/entry.ts";
 import type { Minutes } from "../minutes/fold.ts";
 import { say } from "./person.ts";
@@ -32,7 +33,13 @@ export function askPerson({ setup: { person } }: Room, sitting: Sitting, questio
   const answered = (minutes: Minutes) => minutes.question?.n !== question.n;
   showDialog(sitting, "question", answered, async (signal) => {
     const answer = await person.ask?.(question.text, signal);
-    if (answer?.trim()) await say(meeting, answer, question.n);
+    if (!answer?.trim()) return;
+    await say(meeting, answer, question.n).catch((error) => {
+      const words = firstBytes(answer, 30_000);
+      throw new Refusal(
+        `Tell the person that their answer is not in the log: ${messageOf(error)} They said:\n${words}`,
+      );
+    });
   });
 }
 

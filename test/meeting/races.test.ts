@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -198,6 +198,28 @@ test("a second question does not replace the dialog in which the person is answe
   late.open({ action: "accept", content: { answer: "The first." } });
   expect((await calls[0]).text).toContain("The first.");
   expect(host.dialogs).toHaveLength(1);
+});
+
+test("an answer that the log cannot take still reaches the facilitator", async () => {
+  const shop = await project();
+  const dialog = () => {
+    rmSync(host.path);
+    return { action: "accept", content: { answer: "Default them." } };
+  };
+  const host = await shop.host({ dialog });
+  await host.speak(opening);
+  expect((await host.speak({ to: ["You"], ask: "Which?" })).text).toMatch(/not in the log.*\nDefault them\./);
+});
+
+test("a seat that read an entry which was then blanked out starts afresh, without it", async () => {
+  const shop = await project((seat) => (seat === "rules" ? "The key is hunter2." : "Noted."));
+  const host = await shop.host();
+  await host.speak(opening);
+  await host.speak(one("ui"));
+  expect(shop.requestsOf("ui").at(-1).text).toContain("hunter2");
+  writeFileSync(host.path, host.log().replace("hunter2", "blank"));
+  await host.speak({ to: ["ui", "rules"], ask: "Again?" });
+  for (const seat of ["ui", "rules"]) expect(shop.requestsOf(seat).at(-1).text).toMatch(/^(?!.*hunter2).*blank/s);
 });
 
 test("a person who writes back instead of approving ends the facilitator's wait", async () => {
