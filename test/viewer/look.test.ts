@@ -50,3 +50,13 @@ test("sixteen seats each have a colour that can be read, in light and dark, and 
   await page.setViewportSize({ width: 320, height: 640 });
   expect(await page.locator("html, main, .message, .summary").evaluateAll(tooWide)).toEqual([]);
 });
+
+test("an action's id stays on one line under a short reply", async () => {
+  const shop = await project();
+  const header = { seats: [{ name: "checkout" }], topic: "Well?" };
+  writeLog(shop.cwd, "a.md", header, [{ from: "checkout", text: "Yes.\n\nAction 1: Wait." }]);
+  const page = await open(await viewOf(shop));
+  await textsOf(page, ".actions .id").toEqual(["checkout 1"]);
+  const lines = (id) => id.clientHeight / Number.parseFloat(getComputedStyle(id).lineHeight);
+  expect(await page.locator(".actions .id").evaluate(lines)).toBeCloseTo(1, 0);
+});
