@@ -43,6 +43,8 @@ const usageSchema = z.object({
   cached: z.optional(whole),
   /** US dollars, where the agent reports it. */
   cost: z.optional(z.number()),
+  /** A sum in which some tokens had no price. */
+  partlyPriced: flag,
 });
 export type Usage = z.infer<typeof usageSchema>;
 

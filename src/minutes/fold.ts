@@ -140,11 +140,15 @@ function endTurn(seat: SeatMinutes, answer: Entry): void {
 export function addUsage(a: Usage | undefined, b: Usage | undefined): Usage | undefined {
   if (!a || !b) return a ?? b;
   const sum = (x?: number, y?: number) => (x === undefined && y === undefined ? undefined : (x ?? 0) + (y ?? 0));
+  const lacksPrice = ({ input, output, cost, partlyPriced }: Usage) =>
+    partlyPriced || (cost === undefined && input + output > 0);
+  const cost = sum(a.cost, b.cost);
   return {
     input: a.input + b.input,
     output: a.output + b.output,
     cached: sum(a.cached, b.cached),
-    cost: sum(a.cost, b.cost),
+    cost,
+    ...(cost !== undefined && [a, b].some(lacksPrice) && { partlyPriced: true }),
   };
 }
 

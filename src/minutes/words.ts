@@ -11,9 +11,9 @@ export function code(text: string): string {
   return fence.length > 1 ? `${fence} ${line} ${fence}` : fence + line + fence;
 }
 
-export function describeUsage({ input, output, cost }: Usage = { input: 0, output: 0 }): string {
+export function describeUsage({ input, output, cost, partlyPriced }: Usage = { input: 0, output: 0 }): string {
   const tokens = (n: number) => (n < 10_000 ? String(n) : `${Math.round(n / 1000)}k`);
-  const dollars = cost === undefined ? "" : `$${cost.toFixed(cost < 0.1 ? 3 : 2)}, `;
+  const dollars = cost === undefined ? "" : `${partlyPriced ? "at least " : ""}$${cost.toFixed(cost < 0.1 ? 3 : 2)}, `;
   return input + output ? `${dollars}${tokens(input)} tokens in and ${tokens(output)} out` : "";
 }
 

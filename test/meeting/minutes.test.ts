@@ -108,6 +108,16 @@ test("the outcome and the record are code's: a failed seat means no agreement", 
   expect((await shop.cli(["brief", "ui"])).stdout).toContain("did not agree");
 });
 
+test("a total that leaves out an unpriced model says so", async () => {
+  const files = {
+    "shop/.discuss/seats/a.md": "Priced.",
+    "shop/.discuss/seats/b.md": "---\nmodel: local-model\n---\nUnpriced.",
+  };
+  const host = await (await project(undefined, { files })).host();
+  expect((await host.speak({ topic: "Cost?", to: ["a"], ask: "Well?" })).text).toMatch(/8 left \(\$0\./);
+  expect((await host.speak({ to: ["b"], ask: "Well?" })).text).toMatch(/7 left \(at least \$0\./);
+});
+
 test("a brief holds all that one project's agent needs", async () => {
   const replies = {
     ui: "Evidence: form.ts:1 `fields`\nAction 1: Send the code.\nAction 2: Add a banner.\nAction 2: none",
