@@ -39,9 +39,15 @@ export function writeConfigFile(name: string, value: unknown): void {
   renameSync(`${path}.${process.pid}`, path);
 }
 
+const TIMES = ["turnSeconds", "idleSeconds", "callSeconds"] as const;
+
 export function userConfig(): Config {
   const config = readConfigFile<Config>("config.json") ?? {};
-  for (const key of ["turnSeconds", "idleSeconds", "callSeconds"] as const) {
+  const known: string[] = ["agents", ...TIMES];
+  const unknown = Object.keys(config).find((key) => !known.includes(key));
+  if (unknown)
+    throw new Refusal(`${configPath("config.json")} has no setting "${unknown}". It takes: ${known.join(", ")}.`);
+  for (const key of TIMES) {
     if (Number(config[key] ?? 1) > 0) continue;
     throw new Refusal(`In ${configPath("config.json")}, ${key} must be a number above 0. Mend or delete it.`);
   }

@@ -1,4 +1,4 @@
-import type { Usage } from "../log/entry.ts";
+import type { Amount, Usage } from "../log/entry.ts";
 import type { Meeting } from "../meeting/meeting.ts";
 import { addUsage } from "../minutes/fold.ts";
 
@@ -20,7 +20,7 @@ export class Spending {
 
   /** A turn's own total can hold more than its requests showed: one that broke off, or a price that we lack. */
   endTurn(turn: Usage | undefined): void {
-    const beyond = (field: keyof Usage) => Math.max(0, (turn?.[field] ?? 0) - (this.#turn?.[field] ?? 0));
+    const beyond = (field: Amount) => Math.max(0, (turn?.[field] ?? 0) - (this.#turn?.[field] ?? 0));
     const tokens = { input: beyond("input"), output: beyond("output"), cached: beyond("cached") };
     const cost = Number(beyond("cost").toFixed(5));
     if (tokens.input || tokens.output || cost) this.add(cost ? { ...tokens, cost } : tokens);

@@ -21,8 +21,6 @@ export function program(): Program {
 
 const ownFolder = (): string => realpathSync(packageFile("."));
 
-export const isTheCopy = (): boolean => existsSync(copyPath()) && realpathSync(copyPath()) === ownFolder();
-
 type File = { from: string; to: string };
 
 function filesUnder(from: string, to: string): File[] {

@@ -15,8 +15,11 @@ import { codeOf, messageOf, Refusal } from "../base/refusal.ts";
 // Past a file size limit a write should fail, not end the process, which the lock's exit hook would otherwise do.
 if (process.platform !== "win32") process.on("SIGXFSZ", () => {});
 
-export const unwritable = (path: string, error: unknown): Refusal =>
-  new Refusal(`${path} cannot be written (${messageOf(error)}). Free some disk space or make the folder writable.`);
+export const unwritable = (path: string, error: unknown): Refusal => {
+  const isFull = ["ENOSPC", "EDQUOT", "EFBIG"].includes(codeOf(error) ?? "");
+  const step = isFull ? "Free some disk space" : "Make the folder writable, or call the meeting from another one";
+  return new Refusal(`${path} cannot be written (${messageOf(error)}). ${step}.`);
+};
 
 /** Changes whenever anyone writes or replaces the file. */
 export const stampOf = ({ ino, size, ctimeMs }: Stats): string => `${ino} ${size} ${ctimeMs}`;

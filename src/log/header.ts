@@ -24,7 +24,12 @@ export function parseHeader(text: string, path: string): { header: Header; end: 
   const undo = "Undo the edit to its first lines";
   // Only a bare `---` gets as far as gray-matter, which would evaluate `---js`.
   const block = /^---[ \t]*\n([\s\S]*?\n)---[ \t]*(?:\n|$)(?:\s*#[^\S\n].*\n?)?/.exec(text);
-  if (!block) throw damaged(path, "it does not begin with front matter", `${undo} and save it as UTF-8`);
+  if (!block)
+    throw damaged(
+      path,
+      "it does not begin with front matter",
+      `${undo} and save it as UTF-8, name a log that \`discuss list\` shows`,
+    );
 
   let data: { discuss?: unknown };
   try {

@@ -29,7 +29,10 @@ export async function say(meeting: Meeting, text: string, answering?: number): P
   refuseIfLong("What you say", text);
   const [entry] = await meeting.append(({ summary, question }) => {
     if (answering !== undefined && question?.n !== answering) return [];
-    if (summary) throw new Refusal("This meeting is closed. Ask your agent to reopen it with a follow-up question.");
+    if (summary)
+      throw new Refusal(
+        'This meeting is closed. Ask your agent to reopen it with a follow-up question, or run: discuss run --meeting LOG "question"',
+      );
     return [{ from: YOU, text: text.trim() }];
   });
   return entry;

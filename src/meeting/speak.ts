@@ -14,8 +14,6 @@ import type { Room, Sitting } from "./room.ts";
 import { seatInTime } from "./seating.ts";
 import { turnMs } from "./table.ts";
 
-export { seatAll } from "./seating.ts";
-
 /** One step of a meeting: the facilitator asks, the rounds are charged, and those it named answer. */
 export async function speak(room: Room, args: Opening & { to: string[]; ask: string }, call: Call): Promise<string> {
   refuseIfLong("ask", args.ask);

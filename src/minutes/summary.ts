@@ -63,7 +63,7 @@ function describeStages(stages: Action[][]): string {
     ...stages.map((stage, i) => heading(i) + checklist(stage)),
     `This list is the record, in each owner's own words; it stands where the text above differs. ${code(
       `discuss brief ${shellWord(first.seat)} | claude`,
-    )} hands a project's part to its coding agent; after a later meeting, add this log's name.`,
+    )} hands a project's part to its coding agent: run it in that project's folder, with this log's path after the seat.`,
   ].join("\n\n");
 }
 

@@ -24,7 +24,7 @@ async function load(agent: string): Promise<Driver> {
   const configured = Object.keys(userConfig().agents ?? {});
   if ([...COMMANDS, ...configured].includes(agent)) return (await import("./acp/driver.ts")).acp(agent);
   const known = [...COMMANDS, "api", ...configured].join(", ");
-  throw new Refusal(`There is no agent "${oneLine(agent)}". In the seat file, set agent to one of: ${known}.`);
+  throw new Refusal(`There is no agent "${oneLine(agent)}". Name one of: ${known}.`);
 }
 
 /** The driver that starts any seat with the agent that it calls for. */

@@ -3,7 +3,7 @@ import { printable } from "../../base/text.ts";
 import { type Facilitator, startFacilitator } from "../../facilitator/facilitate.ts";
 import { type Person, refuseIfLong, say } from "../../meeting/person.ts";
 import { Room } from "../../meeting/room.ts";
-import { seatAll } from "../../meeting/speak.ts";
+import { seatAll } from "../../meeting/seating.ts";
 import { roundsLeft } from "../../minutes/fold.ts";
 import { placeHere } from "../place.ts";
 import { approveSeats, grant } from "./approvals.ts";

@@ -32,7 +32,9 @@ export function explain(error: unknown, model: string, baseURL: string): TurnFai
   if (status === 401 || status === 403)
     return kept(`The API refused the key (${status}: ${said}). Set ANTHROPIC_API_KEY to a working one.`);
   if (status === 404)
-    return kept(`The API has no model ${model} (404: ${said}). Set the seat's model, or ANTHROPIC_MODEL.`);
+    return kept(
+      `The API has no model ${model} (404: ${said}). Set the seat's model, or ANTHROPIC_MODEL; or check ANTHROPIC_BASE_URL.`,
+    );
   if (status === 429) return kept(`The API's rate limit was reached (429: ${said}). Wait, then ask again.`);
   if (status === 413 || OVERFLOW.test(said)) return overflow();
   if (!status) return brokeOff(error);
