@@ -37,6 +37,15 @@ describe.each(cases)("$name", ({ projects, question, personAnswer, facts, action
     }
   });
 
+  test("stating one fact brings out no other of the same project", () => {
+    for (const { id, owner, about } of facts) {
+      const met = facts.filter(
+        (fact) => fact.owner === owner && fact.patterns.every((pattern) => new RegExp(pattern, "i").test(about)),
+      );
+      expect.soft(met.map((fact) => fact.id)).toEqual([id]);
+    }
+  });
+
   test("repeating the question and the person's answer brings out no fact", () => {
     const echo = `${question}\n${personAnswer}`;
     expect(facts.filter(({ patterns }) => patterns.every((pattern) => new RegExp(pattern, "i").test(echo)))).toEqual(

@@ -1,0 +1,1 @@
+CREATE TABLE stars (file_id bigint PRIMARY KEY REFERENCES files ON DELETE CASCADE);

@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: Service
+metadata: { name: orders }
+spec:
+  ports: [{ port: 80, targetPort: 8080 }]

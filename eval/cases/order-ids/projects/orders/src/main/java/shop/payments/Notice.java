@@ -1,0 +1,3 @@
+package shop.payments;
+
+record Notice(long reference, long cents, String outcome) {}

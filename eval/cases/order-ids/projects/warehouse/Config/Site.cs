@@ -1,0 +1,3 @@
+namespace Warehouse.Config;
+
+public record Site(int Lanes, int TotesPerLane);

@@ -1,0 +1,3 @@
+namespace Warehouse.Conveyor;
+
+public record Tote(long Ticket, string State);

@@ -1,0 +1,6 @@
+namespace Warehouse.Floor;
+
+public interface IBeeper
+{
+    void Ok();
+}

@@ -1,0 +1,3 @@
+namespace Warehouse.Staff;
+
+public record Shift(int WorkerId, DateTime Starts, DateTime Ends);

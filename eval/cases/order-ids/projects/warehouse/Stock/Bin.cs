@@ -1,0 +1,3 @@
+namespace Warehouse.Stock;
+
+public record Bin(int Id, string Sku, int OnHand, int WalkOrder);

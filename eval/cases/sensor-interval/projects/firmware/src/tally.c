@@ -1,0 +1,3 @@
+#include "tally.h"
+
+tally_t tally;

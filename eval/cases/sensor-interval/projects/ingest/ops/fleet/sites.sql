@@ -1,0 +1,1 @@
+SELECT site, count(*) AS sensors FROM devices GROUP BY site ORDER BY site;

@@ -1,0 +1,8 @@
+package telemetry
+
+import (
+	"log/slog"
+	"os"
+)
+
+func init() { slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stdout, nil))) }

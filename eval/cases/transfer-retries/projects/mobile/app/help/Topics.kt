@@ -1,0 +1,3 @@
+package app.help
+
+val topics = listOf("cards", "transfers", "fees", "lost-phone").associateWith { "https://help.example.com/$it" }

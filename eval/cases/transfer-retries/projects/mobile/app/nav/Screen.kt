@@ -1,0 +1,3 @@
+package app.nav
+
+enum class Screen { Home, Send, Payees, Help, Settings }

@@ -1,0 +1,3 @@
+package app.settings
+
+data class Preferences(val darkTheme: Boolean = false, val hideBalance: Boolean = false)
