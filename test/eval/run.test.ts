@@ -44,7 +44,7 @@ test("a meeting that states the facts scores them, and one that does not, does n
   const [ours, bare] = JSON.parse(readFileSync(box.path("here/kept/results.json"), "utf8")).meetings;
   expect(ours).toMatchObject({
     arm: "discuss",
-    facts: { got: 2, of: 6, missed: expect.arrayContaining(["audit-column"]) },
+    facts: { got: 2, of: 9, missed: expect.arrayContaining(["audit-column"]) },
     evidence: { got: 1, of: 2, forFacts: ["one-worker-id"] },
     actions: { got: 2, from: "action lines" },
     idle: { got: 1 },
@@ -60,7 +60,7 @@ test("a meeting that states the facts scores them, and one that does not, does n
     ...{ rounds: 4, steps: 4, replyWords: 28 },
   });
   expect(ours.input + bare.input).toBe(model.requests.reduce((sum, { answer }) => sum + answer.usage.input, 0));
-  expect(stdout).toMatch(/^order-ids +discuss +2\/6 +1\/2 +2\/6 +1\/1 +1\/1 +4 +1 .*\$\d.* agreed$/m);
+  expect(stdout).toMatch(/^order-ids +discuss +2\/9 +1\/2 +2\/6 +1\/1 +1\/1 +4 +1 .*\$\d.* agreed$/m);
   expect(seated().some(({ text }) => text.includes(personAnswer))).toBe(true);
   expect(model.requests.some(({ raw }) => raw.includes("personAnswer"))).toBe(false);
 
