@@ -30,9 +30,20 @@ function agentNamed(name: string): Agent {
   return agent;
 }
 
+let firstStart: Promise<unknown> | undefined;
+
 /** The driver for "gemini", "opencode", or an agent named in the user's config. */
 export function acp(agent: string): Driver {
-  return async (role) => confinedStandIn(agentNamed(agent), role);
+  return async (role) => {
+    const start = () => confinedStandIn(agentNamed(agent), role);
+    if (!profiles.get(agent)?.firstStartsAlone) return start();
+    if (firstStart) return firstStart.then(start);
+    const first = start();
+    firstStart = Promise.allSettled([first]).then(() => {
+      firstStart = undefined;
+    });
+    return first;
+  };
 }
 
 export const checkAcp = async (agent: string) => check(agentNamed(agent));

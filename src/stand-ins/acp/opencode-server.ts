@@ -19,6 +19,11 @@ interface Message {
   tokens: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
 }
 
+interface Part {
+  type: string;
+  text?: string;
+}
+
 interface Event {
   type: string;
   properties: { info?: Message; status?: { type: string; attempt: number; message: string; next: number } };
@@ -87,9 +92,18 @@ export async function follow(server: Server, sessionId: string, progress: Progre
   await prompt().finally(() => events.destroy());
 
   // The last events may have been on their way still.
-  const messages = (await server.get<{ info: Message }[]>(`/session/${sessionId}/message`)).map(({ info }) => info);
+  const saved = await server.get<{ info: Message; parts: Part[] }[]>(`/session/${sessionId}/message`);
+  const messages = saved.map(({ info }) => info);
   const ofThisTurn = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1);
   requests.clear();
   for (const message of ofThisTurn) note(message);
+  // Word of a retry and the text come by different roads, so only the saved reply is sure to lack a broken attempt.
+  const parts = ofThisTurn.length ? (saved.at(-1)?.parts ?? []) : [];
+  const attempt = parts.slice(parts.findLastIndex(({ type }) => type === "step-start") + 1);
+  const text = attempt.flatMap((part) => (part.type === "text" && part.text) || []).join("");
+  if (text && text !== progress.text) {
+    progress.activity("retrying");
+    progress.say(text);
+  }
   if (ofThisTurn.at(-1)?.finish === "length") progress.cut = "it reached its output limit";
 }

@@ -24,6 +24,7 @@ export const opencode: Profile = {
   login: "Run `opencode auth login`.",
   release: { oldest: "1.19.5", install: "npm install -g opencode-ai" },
   confined: true,
+  firstStartsAlone: true,
 
   identify({ title, rawInput: input }) {
     const tool = TOOLS.find((each) => nameOf(each) === title);

@@ -15,6 +15,8 @@ export interface Profile extends Omit<Agent, "start"> {
    * is what it reports over the protocol.
    */
   confined: boolean;
+  /** It creates or migrates a shared database as it starts, and two that do so at once collide. */
+  firstStartsAlone?: boolean;
 }
 
 export interface Recipe extends Pick<Launch, "args" | "env"> {
