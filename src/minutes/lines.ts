@@ -72,7 +72,9 @@ export function readLines(reply: string, speaker: string, seats: string[]): Line
     const item = line.slice(bullet?.[0].length);
     const evidence = EVIDENCE.exec(item);
     const action = ACTION.exec(item);
-    const label = action && readLabel(action[2] ?? "", speaker, seats);
+    // "My actions, in order:" is a heading like any other.
+    const remark = /:[*_]*$/.test(item) ? /^,\D*$/ : "";
+    const label = action && readLabel((action[2] ?? "").replace(remark, ""), speaker, seats);
     /** The lines that carry this one on: deeper ones, or the next if this one is only a label. */
     const carriedOn = (text: string) => {
       const parts = [text];

@@ -94,6 +94,7 @@ describe("actions", () => {
     "Action 2 (Backend A): Send the code.",
     "### Action 2:\nSend the code.",
     "Action 2: Send\n  the code.",
+    "**My actions, in order:**\n2. Send the code.",
     "Actions:\n2. Send the code.\n\nThat is all.",
     "Action 2: Send the code. I AM HAPPY FOR NOW!!!",
     "Action 2: Send the code.\n  I AM HAPPY FOR NOW!!!",
