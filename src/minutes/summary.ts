@@ -52,7 +52,13 @@ function arrange(actions: Action[], order: string[][]): Action[][] {
       throw new Refusal(`There is no action "${oneLine(id)}". ${known} Call summarize again with only those in order.`);
     }),
   );
-  return [...stages, [...left]].filter((stage) => stage.length);
+  // Within a stage, each seat's actions stand together and in its own order.
+  const bySeat = (stage: Action[]) => {
+    const inStage = new Set(stage);
+    const own = actions.filter((action) => inStage.has(action));
+    return [...new Set(stage.map(({ seat }) => seat))].flatMap((seat) => own.filter((action) => action.seat === seat));
+  };
+  return [...stages, [...left]].filter((stage) => stage.length).map(bySeat);
 }
 
 function describeStages(stages: Action[][]): string {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { formatEntry, parseEntries } from "../../src/log/format.ts";
 import { decode, formatHeader, parseHeader } from "../../src/log/header.ts";
 import { writeBrief } from "../../src/minutes/brief.ts";
-import { blankMinutes } from "../../src/minutes/fold.ts";
+import { blankMinutes, record } from "../../src/minutes/fold.ts";
 import { partsOf, writeSummary } from "../../src/minutes/summary.ts";
 
 const decision = "### Record\n\nRequire it.\n\n### Who does what\n\nSee below.";
@@ -35,4 +35,13 @@ test("evidence that only a guest has checked says so, in the summary and in the 
   const closed = { n: 3, at: "", ...writeSummary(held, [], { decision: "Go.", order: [], unresolved: [] }) };
   expect(closed.text).toContain("1 of 1 quote found (1 on a guest's word).");
   expect(writeBrief(held, closed, held.seats.get("far"))).toContain("found, as checked by the guest");
+});
+
+test("within a stage, each seat's actions stand together and in its own order", () => {
+  const held = blankMinutes({ topic: "t", seats: [{ name: "ui" }, { name: "api" }], rounds: 9 });
+  for (const from of ["ui", "api"]) record(held, { n: 2, at: "", from, text: "Action 1: a\nAction 2: b" }, () => false);
+  const order = [["api 2", "ui 2", "api 1", "ui 1"]];
+  expect(writeSummary(held, [], { decision: "Go.", order, unresolved: [] }).stages).toEqual([
+    ["api 1", "api 2", "ui 1", "ui 2"],
+  ]);
 });
