@@ -1,6 +1,8 @@
 // Solid has no one way to log in without a browser, so each server is spoken to in its own.
 import { Refusal } from "../base/refusal.ts";
-import { parseJson, type Request, request } from "./http.ts";
+import { parseJson, patiently, type Request, request } from "./http.ts";
+
+const RETRY_MS = 3000;
 
 /** Client credentials (Community Solid Server), a password (javascript-solid-server), or a bearer token. */
 export type Login =
@@ -42,7 +44,11 @@ function usable(token: unknown): string {
 
 function askForToken(login: Exclude<Login, { token: string }>) {
   type Granted = { access_token: string; webid: string };
-  if ("email" in login) return call<Granted>(login.endpoint, json({ email: login.email, password: login.password }));
+  if ("email" in login) {
+    // That server answers 500 if anyone's sign-up or login is rewriting its account files at that moment.
+    const ask = () => call<Granted>(login.endpoint, json({ email: login.email, password: login.password }));
+    return patiently(ask, AbortSignal.timeout(RETRY_MS));
+  }
   const basic = btoa([login.id, login.secret].map(encodeURIComponent).join(":"));
   const body = new URLSearchParams({ grant_type: "client_credentials", scope: "webid" });
   return call<Granted>(login.endpoint, { method: "POST", headers: { authorization: `Basic ${basic}` }, body });

@@ -51,7 +51,12 @@ const kinds = {
     ],
     async signUp(url, { name, email, password }) {
       await call(`${url}.pods`, { name, email, password });
-      return async () => (await call(`${url}idp/credentials`, { email, password })).access_token;
+      // A login fails while another is rewriting the same account's file.
+      const logIn = (tries) =>
+        call(`${url}idp/credentials`, { email, password }).catch((error) =>
+          tries ? sleep(100).then(() => logIn(tries - 1)) : Promise.reject(error),
+        );
+      return async () => (await logIn(10)).access_token;
     },
   },
 };
