@@ -18,11 +18,11 @@ async function openMeeting(name: string | undefined, isWaiting: (minutes: Minute
     .map(glance)
     .filter(({ outcome, problem }) => !outcome && !problem);
   if (!open[0]) return Meeting.open(chooseLog(name));
-  const meetings = await Promise.all(open.map(({ path }) => Meeting.open(path)));
   const latest = open[0].changedAt;
-  const recent = meetings.filter((_, i) => latest - (open[i]?.changedAt ?? 0) < SIDE_BY_SIDE_MS);
-  const waiting = (among: Meeting[]) => among.filter(({ minutes }) => isWaiting(minutes));
-  const candidates = [waiting(recent), recent].find((some) => some.length) ?? [];
+  const underWay = open.filter(({ changedAt }) => latest - changedAt < SIDE_BY_SIDE_MS);
+  const recent = await Promise.all(underWay.map(({ path }) => Meeting.open(path)));
+  const waiting = recent.filter(({ minutes }) => isWaiting(minutes));
+  const candidates = waiting.length ? waiting : recent;
   if (candidates.length === 1 && candidates[0]) return candidates[0];
   const listed = candidates.map(({ log }) => describe(glance(log.path)));
   throw new Refusal(`Several meetings are open here. Add the log's name to the command:\n${listed.join("\n")}`);

@@ -15,9 +15,13 @@ export interface Place {
 
 export const relativeTo = (root: string, absolute: string): string => relative(root, absolute).split(sep).join("/");
 
-function allowed(root: string, absolute: string): string | undefined {
-  const path = relativeTo(root, absolute);
-  return path === ".." || path.startsWith("../") || isAbsolute(path) || hiddenIn(root)(path) ? undefined : path;
+/** Gives a path relative to that root, if it is inside and not hidden. The deny rules are read once. */
+function allowedIn(root: string): (absolute: string) => string | undefined {
+  const isHidden = hiddenIn(root);
+  return (absolute) => {
+    const path = relativeTo(root, absolute);
+    return path === ".." || path.startsWith("../") || isAbsolute(path) || isHidden(path) ? undefined : path;
+  };
 }
 
 /**
@@ -28,9 +32,10 @@ export function locate(root: string, name: string): Place | undefined {
   try {
     const realRoot = realpathSync.native(root);
     const named = resolve(root, name.replaceAll("\\", "/"));
-    if ((allowed(root, named) ?? allowed(realRoot, named)) === undefined) return undefined;
+    const allowed = allowedIn(realRoot);
+    if ((allowed(named) ?? (root === realRoot ? undefined : allowedIn(root)(named))) === undefined) return undefined;
     const absolute = realpathSync.native(named);
-    const path = allowed(realRoot, absolute);
+    const path = allowed(absolute);
     if (path === undefined) return undefined;
     const stats = statSync(absolute);
     if (!stats.isFile() && !stats.isDirectory()) return undefined;
