@@ -1,5 +1,5 @@
 import { Refusal } from "../base/refusal.ts";
-import { askApproval, fitsGrant } from "../meeting/guardrail.ts";
+import { askApproval } from "../meeting/guardrail.ts";
 import type { Room, Sitting } from "../meeting/room.ts";
 import { speak } from "../meeting/speak.ts";
 import { openPause } from "../minutes/fold.ts";
@@ -31,7 +31,7 @@ export async function takeTurn(attendance: Attendance, room: Room, sitting: Sitt
 
   const call = { signal, deadline: Number.POSITIVE_INFINITY };
   const approved = meeting.minutes.answer?.grant;
-  if (!fitsGrant(room, meeting, 1) || !(approved || attendance.spare)) {
+  if (!room.allowance.covers(meeting, 1) || !(approved || attendance.spare)) {
     await askApproval(room, sitting, { rounds: 1, folders: [], guests: [] }, call).catch((error) => {
       if (!meeting.minutes.answer?.declined) throw error;
     });

@@ -13,3 +13,6 @@ export const limits = {
   /** Model requests in one turn: what ends an endless tool loop. */
   requestsPerTurn: 40,
 } as const;
+
+/** The longest that a timer can run: the person takes as long as they like. */
+export const FOR_EVER_MS = 2 ** 31 - 1;

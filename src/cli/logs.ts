@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { Refusal } from "../base/refusal.ts";
-import { oneLine, printable } from "../base/text.ts";
+import { count, oneLine, printable } from "../base/text.ts";
 import { findLog, type Glance, glance, listLogs, meetingsFolder } from "../log/folder.ts";
 import { isFolder, upFrom } from "../seats/paths.ts";
 
@@ -41,7 +41,7 @@ export function list({ json }: { json?: boolean }): void {
 }
 
 export function describe({ path, topic, seats, rounds, outcome, problem }: Glance): string {
-  const state = `${outcome ?? "Open"} · ${rounds} round${rounds === 1 ? "" : "s"} · ${seats.map(({ name }) => name).join(", ")}`;
+  const state = `${outcome ?? "Open"} · ${count(rounds, "round")} · ${seats.map(({ name }) => name).join(", ")}`;
   return [
     oneLine(basename(path), 300),
     ...(problem ? [problem] : [topic, state]).map((line) => `  ${oneLine(line, 300)}`),

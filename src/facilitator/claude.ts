@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BetaMessage } from "@anthropic-ai/sdk/resources/beta";
+import { FOR_EVER_MS } from "../base/limits.ts";
 import { usageOf as usageOfRequest } from "../stand-ins/api/models.ts";
 import { deathOf, failureOf } from "../stand-ins/claude/failure.ts";
 import { launchClaude } from "../stand-ins/claude/launch.ts";
@@ -13,8 +14,6 @@ import { TurnFailure } from "../stand-ins/stand-in.ts";
 import { answerMcp, type McpMessage, SERVER } from "./control.ts";
 import type { Model, ModelSetup } from "./model.ts";
 
-/** A call lasts as long as the person takes to answer. */
-const FOR_EVER_MS = String(2 ** 31 - 1);
 const LAST_EVENT_MS = 3000;
 
 /** The lines that matter here, beyond those that a stand-in reads. */
@@ -42,7 +41,8 @@ export async function startClaude({ system, tools, model }: ModelSetup): Promise
     args: [`--mcp-config=${JSON.stringify(servers)}`, `--allowedTools=mcp__${SERVER}`, "--no-session-persistence"],
     env: {
       CLAUDE_AGENT_SDK_MCP_NO_PREFIX: "1",
-      MCP_TOOL_TIMEOUT: FOR_EVER_MS,
+      // A call lasts as long as the person takes to answer.
+      MCP_TOOL_TIMEOUT: String(FOR_EVER_MS),
       CLAUDE_CODE_SDK_MCP_TOOL_IDLE_TIMEOUT: "0",
       MAX_MCP_OUTPUT_TOKENS: "50000",
     },

@@ -27,7 +27,7 @@ export interface ModelSetup {
   model?: string;
 }
 
-export const canFacilitate = (agent: string): boolean => agent === "claude" || agent === "api";
+const canFacilitate = (agent: string): boolean => agent === "claude" || agent === "api";
 
 /** The facilitator's agent: the one asked for, else Claude Code, else the API. */
 export function facilitatorAgent(wanted?: string): string {

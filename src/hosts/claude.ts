@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { jsonOf } from "../stand-ins/claude/cli.ts";
+import { jsonOf } from "../base/json.ts";
 import { claudeHome } from "../workspace/denied.ts";
 import { facilitator, type Host, manifest, serverOf, template } from "./host.ts";
 

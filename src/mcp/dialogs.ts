@@ -1,12 +1,10 @@
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { type ElicitRequestFormParams, ElicitResultSchema } from "@modelcontextprotocol/sdk/types.js";
+import { FOR_EVER_MS } from "../base/limits.ts";
 import { printable } from "../base/text.ts";
 import type { Person } from "../meeting/person.ts";
 import type { Host } from "./hosts.ts";
 import { approvalPages, questionPage } from "./pages.ts";
-
-/** The longest that a timer can run: the person takes as long as they like. */
-const FOR_EVER_MS = 2 ** 31 - 1;
 
 /** Nobody reads a dialog and answers it in this time. */
 const UNSEEN_MS = 500;

@@ -11,16 +11,12 @@ import type { Meeting } from "./meeting.ts";
 import { approvalQuestion, approve, decline, guestOf } from "./person.ts";
 import type { Room, Sitting } from "./room.ts";
 
-/** Whether that many turns can be charged without asking. */
-export const fitsGrant = (room: Room, meeting: Meeting, turns: number): boolean =>
-  room.allowance.covers(meeting, turns);
-
 export function needsOf(room: Room, meeting: Meeting, speakers: Seat[], roots: string[]): Needs {
   const { used, guests } = meeting.minutes;
   // At the opening, one dialog covers every seat.
   const seats = used || !speakers.length ? speakers : meeting.log.header.seats;
   return {
-    rounds: fitsGrant(room, meeting, speakers.length) ? 0 : speakers.length,
+    rounds: room.allowance.covers(meeting, speakers.length) ? 0 : speakers.length,
     folders: unapprovedFolders(seats, roots),
     guests: seats.flatMap((seat) => guestOf(seat) ?? []).filter((guest) => !guests.has(guest)),
   };

@@ -5,7 +5,7 @@ import { type Draft, type Entry, FACILITATOR, YOU } from "../log/entry.ts";
 import { type Ask, addressees, refuseIfUnable } from "./ask.ts";
 import { type Call, wait } from "./call.ts";
 import { askPerson } from "./dialog.ts";
-import { askApproval, fitsGrant, needsOf } from "./guardrail.ts";
+import { askApproval, needsOf } from "./guardrail.ts";
 import { interruptedTurns } from "./meeting.ts";
 import { type Opening, openOrEnter } from "./opening.ts";
 import { refuseIfLong } from "./person.ts";
@@ -80,7 +80,7 @@ async function charge(room: Room, sitting: Sitting, ask: Ask, call: Call): Promi
   const entries = await meeting.append((minutes) => {
     if (call.signal.aborted) throw new Refusal("The call was cancelled before anyone spoke.");
     refuseIfUnable(sitting, ask);
-    if (!fitsGrant(room, meeting, speakers.length)) return [];
+    if (!room.allowance.covers(meeting, speakers.length)) return [];
     const carried = room.allowance.carriedInto(meeting);
     const notes = [
       reopens && `Reopened on: ${oneLine(reopens, 2000)}`,

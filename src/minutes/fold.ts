@@ -12,7 +12,7 @@ import {
   YOU,
 } from "../log/entry.ts";
 import { type Action, type ActionList, amend, standing } from "./actions.ts";
-import { type Citation, keyOf } from "./citation.ts";
+import { type Citation, withVerdicts } from "./citation.ts";
 import { readLines } from "./lines.ts";
 import { endsQuiet } from "./quiet.ts";
 
@@ -126,9 +126,8 @@ function recordReply(minutes: Minutes, reply: Entry): void {
   amend(seat.actions, seat.name, reply.n, actions);
 
   const { n, commit, byGuest } = reply;
-  const verdicts = new Map(reply.evidence?.map((verdict) => [verdict.of, verdict]));
-  for (const citation of citations) {
-    minutes.evidence.push({ ...citation, seat: seat.name, n, commit, byGuest, verdict: verdicts.get(keyOf(citation)) });
+  for (const cited of withVerdicts(citations, reply.evidence)) {
+    minutes.evidence.push({ ...cited, seat: seat.name, n, commit, byGuest });
   }
 }
 

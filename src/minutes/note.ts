@@ -1,6 +1,6 @@
 import type { Draft } from "../log/entry.ts";
 import { type ActionList, amend } from "./actions.ts";
-import { keyOf } from "./citation.ts";
+import { withVerdicts } from "./citation.ts";
 import type { Lines } from "./lines.ts";
 import { describeFinding } from "./words.ts";
 
@@ -11,8 +11,7 @@ const listed = (items: string[]): string =>
 
 /** What code says under a reply, to every reader: the verdicts, the ids of its actions, the lines it cannot read. */
 export function noteOn(reply: Draft, lines: Lines, actions?: ActionList): string[] {
-  const verdicts = new Map(reply.evidence?.map((verdict) => [verdict.of, verdict]));
-  const cited = lines.citations.map((citation) => ({ ...citation, verdict: verdicts.get(keyOf(citation)) }));
+  const cited = withVerdicts(lines.citations, reply.evidence);
   const found = cited.filter(({ verdict }) => verdict?.path).map(describeFinding);
   const missing = cited.filter(({ verdict }) => !verdict?.path).map(describeFinding);
   const how = (reply.commit ? ` at commit ${reply.commit}` : "") + (reply.byGuest ? ", as checked by the guest" : "");

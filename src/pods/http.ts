@@ -110,14 +110,6 @@ export async function patiently<T>(
   }
 }
 
-export function parseJson(text = ""): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Where an answer's Link header points for that relation, if that is on the same server. */
 export function linked({ headers }: Answer, base: string, relation: string): string | undefined {
   const links = [...(headers.get("link") ?? "").matchAll(/<([^<>]*)>\s*;\s*rel="?([^",;]*)/g)];

@@ -1,9 +1,10 @@
 import { addAbortListener } from "node:events";
+import { jsonOf } from "../base/json.ts";
 import { Refusal } from "../base/refusal.ts";
 import { digest } from "../base/text.ts";
 import type { Account } from "./account.ts";
 import { Bell } from "./bell.ts";
-import { parseJson, Unavailable } from "./http.ts";
+import { Unavailable } from "./http.ts";
 import { Lister } from "./listing.ts";
 import { JSON_LD, type Message, unseal } from "./message.ts";
 import { foldName, type Peer, peers } from "./peers.ts";
@@ -104,7 +105,7 @@ export class Inbox {
       if (!(error instanceof Refusal)) throw error;
       isDown = error instanceof Unavailable;
     });
-    const document = answer?.ok ? parseJson(answer.text) : undefined;
+    const document = answer?.ok ? jsonOf(answer.text) : undefined;
     if (isDown || (document === undefined && !this.#againAt.has(name))) {
       this.#againAt.set(name, Date.now() + AGAIN_MS);
       return;

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { jsonOf } from "../base/json.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Account } from "./account.ts";
-import { linked, parseJson, Unavailable } from "./http.ts";
+import { linked, Unavailable } from "./http.ts";
 import { JSON_LD } from "./message.ts";
 
 const STREAMING = "http://www.w3.org/ns/solid/terms#updatesViaStreamingHttp2023";
@@ -39,7 +40,7 @@ export class Lister {
     }
     this.#grace = GRACE;
     if (answer.text === undefined) throw new Refusal(`The list of ${inbox} is over the limit of 32 MB. Empty it.`);
-    return { names: membersOf(parseJson(answer.text), inbox), channel: linked(answer, inbox, STREAMING) };
+    return { names: membersOf(jsonOf(answer.text), inbox), channel: linked(answer, inbox, STREAMING) };
   }
 }
 

@@ -1,6 +1,7 @@
 // Solid has no one way to log in without a browser, so each server is spoken to in its own.
+import { jsonOf } from "../base/json.ts";
 import { Refusal } from "../base/refusal.ts";
-import { parseJson, patiently, type Request, request } from "./http.ts";
+import { patiently, type Request, request } from "./http.ts";
 
 const RETRY_MS = 3000;
 
@@ -27,7 +28,7 @@ async function call<T>(url: string, init: Request): Promise<Partial<T>> {
     ...init,
     headers: { accept: "application/json", ...init.headers },
   });
-  if (ok) return Object(parseJson(text));
+  if (ok) return Object(jsonOf(text));
   throw new Refusal(`${new URL(url).origin} refused the login (${status}). Check it, and run discuss pod init again.`);
 }
 
@@ -62,7 +63,7 @@ interface Controls {
 export async function logIn(server: string, pod: string, email: string, password: string): Promise<LoggedIn> {
   const offers = async (path: string) => {
     const { ok, text } = await request(server + path, { headers: { accept: "application/json" } });
-    return ok ? Object(parseJson(text)) : {};
+    return ok ? Object(jsonOf(text)) : {};
   };
   const { controls } = await offers(".account/");
   if (controls) return withAccount(server, pod, controls, { email, password });

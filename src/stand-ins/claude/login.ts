@@ -1,7 +1,8 @@
+import { jsonOf } from "../../base/json.ts";
 import { messageOf, Refusal } from "../../base/refusal.ts";
 import { claudeHome } from "../../workspace/denied.ts";
 import { runAgent } from "../process.ts";
-import { claudeCommand, jsonOf } from "./cli.ts";
+import { claudeCommand } from "./cli.ts";
 import { type UserSettings, userSettings } from "./settings.ts";
 
 export const LOG_IN = "Run `claude auth login`, or set a working ANTHROPIC_API_KEY.";

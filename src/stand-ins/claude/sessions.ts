@@ -1,5 +1,6 @@
+import { jsonOf } from "../../base/json.ts";
 import { isInstalled } from "../command.ts";
-import { claudeCommand, jsonOf, SESSION_NAME } from "./cli.ts";
+import { claudeCommand, SESSION_NAME } from "./cli.ts";
 
 interface LiveSession {
   pid?: number;

@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { existsSync, writeFileSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { jsonOf } from "../../base/json.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { claudeHome } from "../../workspace/denied.ts";
-import { jsonOf } from "./cli.ts";
 
 // Claude Code goes on writing to the file that `--resume` names. So each stand-in starts from a file in a folder of
 // ours, where the user's `claude --continue` and session list never look, and which goes when the stand-in does.

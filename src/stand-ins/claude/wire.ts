@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { jsonOf } from "../../base/json.ts";
 import type { Usage } from "../../log/entry.ts";
 import type { AgentProcess } from "../process.ts";
-import { jsonOf } from "./cli.ts";
 
 const INTERRUPT = { subtype: "interrupt" };
 const INTERRUPT_MS = 2000;
