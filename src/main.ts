@@ -5,19 +5,15 @@ import { version } from "./base/package.ts";
 import { codeOf, Refusal } from "./base/refusal.ts";
 import { printable } from "./base/text.ts";
 import { addHostCommands } from "./cli/hosts/commands.ts";
-import { addPodCommands } from "./cli/pods/commands.ts";
 import { addRunCommands } from "./cli/run/commands.ts";
 import { addViewCommands } from "./cli/view/commands.ts";
 import type { OpenRoom } from "./mcp/meetings.ts";
+import { addPodCommands } from "./pods/commands/commands.ts";
 
 const LOG = "a log's path or file name, or a folder for its latest (default: the latest here)";
 
 const openRoom: OpenRoom = async ({ agent, roots, dialogs }) => {
-  const [{ Room }, { anyDriver }, { placeHere }] = await Promise.all([
-    import("./meeting/room.ts"),
-    import("./stand-ins/drivers.ts"),
-    import("./cli/place.ts"),
-  ]);
+  const [{ Room }, { anyDriver, placeHere }] = await Promise.all([import("./meeting/room.ts"), import("./wiring.ts")]);
   const summon = async (log: string) => (await import("./viewer/summon.ts")).summonViewer(log);
   return new Room({
     place: async () => placeHere(await roots()),

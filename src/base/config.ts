@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import writeAtomically from "write-file-atomic";
 import { messageOf, Refusal } from "./refusal.ts";
 
 /** The user's own settings: the only place that may name a command, an endpoint or a limit. */
@@ -35,8 +36,7 @@ export function readConfigFile<T>(name: string): T | undefined {
 export function writeConfigFile(name: string, value: unknown): void {
   const path = configPath(name);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileSync(`${path}.${process.pid}`, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
-  renameSync(`${path}.${process.pid}`, path);
+  writeAtomically.sync(path, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
 }
 
 const TIMES = ["turnSeconds", "idleSeconds", "callSeconds"] as const;

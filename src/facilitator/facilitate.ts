@@ -1,6 +1,7 @@
 import { messageOf } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
-import { DISCUSS, type Usage } from "../log/entry.ts";
+import type { Usage } from "../base/usage.ts";
+import { DISCUSS } from "../log/entry.ts";
 import type { Room, Sitting } from "../meeting/room.ts";
 import { keepsSession } from "../meeting/session.ts";
 import { summarize } from "../meeting/summarize.ts";

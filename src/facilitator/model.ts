@@ -1,7 +1,7 @@
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
 import type { Tool } from "../base/tool.ts";
-import type { Usage } from "../log/entry.ts";
+import type { Usage } from "../base/usage.ts";
 import { hasApiAccess } from "../stand-ins/api/access.ts";
 import { isInstalled } from "../stand-ins/command.ts";
 import type { Reply } from "../stand-ins/stand-in.ts";

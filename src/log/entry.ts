@@ -46,8 +46,6 @@ const usageSchema = z.object({
   /** A sum in which some tokens had no price. */
   partlyPriced: flag,
 });
-export type Usage = z.infer<typeof usageSchema>;
-export type Amount = Exclude<keyof Usage, "partlyPriced">;
 
 const verdictSchema = z.object({
   /** A digest of the evidence line: the quote itself is kept only where the person can see and blank it. */

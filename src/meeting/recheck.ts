@@ -25,7 +25,9 @@ export async function recheck(minutes: Minutes, mayRead: (seat: SeatMinutes) => 
     const exists = statSync(workspace, { throwIfNoEntry: false })?.isDirectory();
     if (exists && !mayRead(seat)) return distinct;
 
-    const { findings } = exists ? await checkCitations(workspace, found, { anywhere: true }) : { findings: [] };
+    const { findings } = exists
+      ? await checkCitations({ root: workspace }, found, { anywhere: true })
+      : { findings: [] };
     for (const [i, item] of found.entries()) {
       const line = findings[i]?.line;
       Object.assign(

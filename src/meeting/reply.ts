@@ -32,7 +32,7 @@ export async function replyEntry(seat: Seat, ask: Entry, reply: Reply, minutes: 
 async function check({ workspace }: Seat, citations: Citation[]): Promise<Reply["checked"]> {
   if (!citations.length) return undefined;
   // A paid reply is logged even if its workspace has just gone.
-  const result = workspace ? await checkCitations(workspace, citations).catch(() => undefined) : undefined;
+  const result = workspace ? await checkCitations({ root: workspace }, citations).catch(() => undefined) : undefined;
   return {
     commit: result?.commit,
     evidence: citations.map((citation, i) => ({ of: keyOf(citation), ...result?.findings[i] })),

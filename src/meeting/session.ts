@@ -11,7 +11,13 @@ import { describeChange } from "../workspace/change.ts";
 export async function roleOf(listed: Seat, meeting: Header): Promise<Role> {
   const { seat, persona } = await currentSeat(listed);
   const others = meeting.seats.flatMap(({ name }) => (name === seat.name ? [] : name)).join(", ");
-  return { seat, meeting, system: prompt("stand-in", { name: seat.name, others, persona, workspace: seat.workspace }) };
+  const workspace = seat.workspace && !seat.peer ? { root: seat.workspace } : undefined;
+  return {
+    seat,
+    meeting,
+    workspace,
+    system: prompt("stand-in", { name: seat.name, others, persona, workspace: seat.workspace }),
+  };
 }
 
 /** A stand-in, and what it has been sent. It is a cache: dropping one costs a replay of the log. */
@@ -27,12 +33,12 @@ export class Session {
   #idleTimer?: NodeJS.Timeout;
 
   constructor(role: Role, driver: Driver) {
-    const { workspace, peer } = role.seat;
+    const { workspace } = role;
     this.role = role;
     this.standIn = driver(role);
     this.standIn.then(() => this.#restLater()).catch(() => {});
     // Git can wait until the agent, which is slower to start, is on its way.
-    this.#change = workspace && !peer ? setImmediate(workspace).then(describeChange) : undefined;
+    this.#change = workspace && setImmediate(workspace).then(describeChange);
     // Its first turn reports a failure, and a seat may never have one.
     this.#change?.catch(() => {});
   }

@@ -1,5 +1,6 @@
 import { messageOf, Refusal } from "../base/refusal.ts";
-import { addUsage, whyNotQuiet } from "../minutes/fold.ts";
+import { sumUsage } from "../base/usage.ts";
+import { whyNotQuiet } from "../minutes/fold.ts";
 import { type Closing, writeSummary } from "../minutes/summary.ts";
 import { interruptedTurns, speaking } from "./meeting.ts";
 import { guestOf, refuseIfLong } from "./person.ts";
@@ -31,7 +32,7 @@ export async function summarize(room: Room, args: Closing & { meeting?: string }
         `Not all quiet: ${reasons.join("; ")}. Go on with speak, or call summarize again with unresolved: ["why"] to close without agreement.`,
       );
     }
-    return [writeSummary({ ...minutes, usage: addUsage(minutes.usage, meeting.unlogged) }, meeting.log.entries, args)];
+    return [writeSummary({ ...minutes, usage: sumUsage(minutes.usage, meeting.unlogged) }, meeting.log.entries, args)];
   });
 
   news.markShown(meeting.log.entries);

@@ -4,9 +4,9 @@ import { userConfig } from "../base/config.ts";
 import { limits } from "../base/limits.ts";
 import { messageOf } from "../base/refusal.ts";
 import { count, firstBytes } from "../base/text.ts";
+import { sumUsage } from "../base/usage.ts";
 import type { Draft, Entry, Seat } from "../log/entry.ts";
 import { type Live, publishLive } from "../log/live.ts";
-import { addUsage } from "../minutes/fold.ts";
 import { type Driver, type Reply, TurnFailure } from "../stand-ins/stand-in.ts";
 import { failureNote, type Meeting, markEnded } from "./meeting.ts";
 import { replyEntry } from "./reply.ts";
@@ -115,12 +115,12 @@ export class Table extends EventEmitter<{
         timer ??= timeLimit(seat, turn.controller);
         session = await this.seat(seat);
         const reply = await session.answer(ask, this.#meeting.log.entries, listeners);
-        spent = addUsage(spent, reply.usage);
+        spent = sumUsage(spent, reply.usage);
         if (!reply.text.trim()) throw new TurnFailure("its reply was empty. Ask it again.");
         draft = await replyEntry(seat, ask, reply, this.#meeting.minutes);
       } catch (error) {
         const detail = error instanceof TurnFailure ? error.detail : {};
-        spent = addUsage(spent, detail.usage);
+        spent = sumUsage(spent, detail.usage);
         if (session && !keepsSession(error)) this.#drop(session);
         if (detail.session === "lost" && retries && !signal.aborted) continue;
         draft = failureNote(seat.name, ask, firstBytes(messageOf(signal.aborted ? signal.reason : error), 2000));

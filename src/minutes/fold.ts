@@ -1,4 +1,5 @@
 import { limits } from "../base/limits.ts";
+import { sumUsage, type Usage } from "../base/usage.ts";
 import {
   DISCUSS,
   type Entry,
@@ -7,7 +8,6 @@ import {
   isSpoken,
   type Seat,
   SUMMARY,
-  type Usage,
   type Verdict,
   YOU,
 } from "../log/entry.ts";
@@ -78,7 +78,7 @@ export function blankMinutes({ topic, seats, rounds }: Header): Minutes {
 
 /** One step of the fold. `isSigned` says whether a grant is really this person's. */
 export function record(minutes: Minutes, entry: Entry, isSigned: (entry: Entry) => boolean): void {
-  minutes.usage = addUsage(minutes.usage, entry.usage);
+  minutes.usage = sumUsage(minutes.usage, entry.usage);
   if (entry.from === FACILITATOR) recordAsk(minutes, entry);
   else if (entry.from === DISCUSS) recordNote(minutes, entry, isSigned);
   else if (entry.from === YOU) Object.assign(minutes, { said: entry, question: undefined });
@@ -134,21 +134,6 @@ function recordReply(minutes: Minutes, reply: Entry): void {
 /** A late answer to an earlier ask, as after a laptop's sleep, does not end the turn that is running now. */
 function endTurn(seat: SeatMinutes, answer: Entry): void {
   if (seat.asked && (answer.replyTo ?? answer.n) >= (seat.asked.was ?? seat.asked.n)) seat.asked = undefined;
-}
-
-export function addUsage(a: Usage | undefined, b: Usage | undefined): Usage | undefined {
-  if (!a || !b) return a ?? b;
-  const sum = (x?: number, y?: number) => (x === undefined && y === undefined ? undefined : (x ?? 0) + (y ?? 0));
-  const lacksPrice = ({ input, output, cost, partlyPriced }: Usage) =>
-    partlyPriced || (cost === undefined && input + output > 0);
-  const cost = sum(a.cost, b.cost);
-  return {
-    input: a.input + b.input,
-    output: a.output + b.output,
-    cached: sum(a.cached, b.cached),
-    cost,
-    ...(cost !== undefined && [a, b].some(lacksPrice) && { partlyPriced: true }),
-  };
 }
 
 export const roundsLeft = ({ granted, used }: Minutes): number => Math.max(0, granted - used);

@@ -1,6 +1,7 @@
 // Phrases that the verbs, the summary and the commands share.
 import { count, oneLine } from "../base/text.ts";
-import { type Entry, RESERVED, type Usage } from "../log/entry.ts";
+import type { Usage } from "../base/usage.ts";
+import { type Entry, RESERVED } from "../log/entry.ts";
 import { type Citation, placeOf } from "./citation.ts";
 import type { Evidence } from "./fold.ts";
 

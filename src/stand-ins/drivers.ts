@@ -27,11 +27,10 @@ async function load(agent: string): Promise<Driver> {
   throw new Refusal(`There is no agent "${oneLine(agent)}". Name one of: ${known}.`);
 }
 
-/** The driver that starts any seat with the agent that it calls for. */
-export const anyDriver =
+/** The driver that starts a seat on this machine, with the agent that it calls for. */
+export const localDriver =
   (hostAgent?: string): Driver =>
   async (role) => {
-    if (role.seat.peer) return (await import("./pod/driver.ts")).pod(role);
     const driver = await load(role.seat.agent ?? defaultAgent(hostAgent));
     return driver(role);
   };

@@ -1,4 +1,6 @@
-import type { Entry, Header, Seat, Usage, Verdict } from "../log/entry.ts";
+import type { Usage } from "../base/usage.ts";
+import type { Entry, Header, Seat, Verdict } from "../log/entry.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** One seat's kept session with its agent. It takes one turn at a time. */
 export interface StandIn {
@@ -20,6 +22,8 @@ export type Driver = (role: Role) => Promise<StandIn>;
 
 export interface Role {
   seat: Seat;
+  /** What it may read. A persona has none. */
+  workspace?: Workspace;
   /** The system prompt, persona included. The driver adds the workspace's CLAUDE.md or AGENTS.md. */
   system: string;
   meeting: Header;

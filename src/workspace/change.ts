@@ -2,6 +2,7 @@ import { firstBytes, oneLine } from "../base/text.ts";
 import { locate, relativeTo } from "./confine.ts";
 import { hiddenIn } from "./denied.ts";
 import { defaultBranch, forkPoint, git, repositoryOf, runGit, withoutFilters } from "./git.ts";
+import type { Workspace } from "./workspace.ts";
 
 const MAX_FILES = 40;
 const MAX_DIFF_BYTES = 6 * 1024;
@@ -97,7 +98,7 @@ async function patch(tree: Tree, base: string, files: { path: string; lines: num
 }
 
 /** The workspace's branch, and its unmerged and uncommitted work. "" where git has nothing to say. Never rejects. */
-export async function describeChange(root: string): Promise<string> {
+export async function describeChange({ root }: Workspace): Promise<string> {
   const folder = locate(root, ".")?.absolute;
   const top = folder && repositoryOf(folder);
   if (!folder || !top) return "";

@@ -3,6 +3,7 @@ import { locate, type Place, readText, relativeTo } from "./confine.ts";
 import { repositoryOf } from "./git.ts";
 import { holdsLines, mergedVersions } from "./merged.ts";
 import { Quotable, type Span } from "./quote.ts";
+import type { Workspace } from "./workspace.ts";
 
 export interface Citation {
   path: string;
@@ -44,7 +45,7 @@ function readings(root: string, path: string): string[] {
  * read is never opened, and gives what a missing one gives: undefined.
  */
 export async function checkCitations(
-  root: string,
+  { root }: Workspace,
   citations: Citation[],
   { anywhere = false }: { anywhere?: boolean } = {},
 ): Promise<{ commit?: string; findings: (Finding | undefined)[] }> {

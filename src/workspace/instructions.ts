@@ -1,5 +1,6 @@
 import { firstBytes } from "../base/text.ts";
 import { locate, readText } from "./confine.ts";
+import type { Workspace } from "./workspace.ts";
 
 const MAX_BYTES = 32 * 1024;
 
@@ -7,7 +8,7 @@ const MAX_BYTES = 32 * 1024;
 const POINTER = /^(?:(?:see|read|follow) )?(?:\[[^\]\n]*\]\()?[@`]?(?:\.\.?\/)?AGENTS\.md[`)]?\.? *$/gim;
 
 /** The workspace's CLAUDE.md, with AGENTS.md where it refers to that; else AGENTS.md; else "". */
-export function readInstructions(root: string): string {
+export function readInstructions({ root }: Workspace): string {
   const read = (name: string) => (readText(locate(root, name)) ?? "").replaceAll("\r\n", "\n").trim();
   const claude = read("CLAUDE.md") || read(".claude/CLAUDE.md");
   const agents = !claude || claude.includes("AGENTS.md") ? read("AGENTS.md") : "";
@@ -17,7 +18,7 @@ export function readInstructions(root: string): string {
 }
 
 /** A system prompt, followed by the workspace's own instructions where it has some. */
-export function withInstructions(system: string, workspace?: string): string {
+export function withInstructions(system: string, workspace?: Workspace): string {
   const instructions = workspace && readInstructions(workspace);
   return instructions ? `${system}\n\nYour project's own instructions:\n\n${instructions}` : system;
 }

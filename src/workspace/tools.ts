@@ -6,6 +6,7 @@ import { locate, type Place } from "./confine.ts";
 import { list } from "./list.ts";
 import { read } from "./read.ts";
 import { search } from "./search.ts";
+import type { Workspace } from "./workspace.ts";
 
 const text = z.string().check(z.maxLength(2000), z.regex(/^[^\0]*$/));
 // Models also send null for what they leave out, numbers as strings, and 0 for the start.
@@ -45,7 +46,7 @@ function tool(
 }
 
 /** Read, list and search, confined to that workspace. */
-export function workspaceTools(root: string): Tool[] {
+export function workspaceTools({ root }: Workspace): Tool[] {
   const at = (path = "."): Place => {
     const place = locate(root, path);
     if (place) return place;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { startModel } from "../../scripted-model/server.mjs";
-import { formatCard, newKeys } from "../../src/pods/card.ts";
+import { formatCard, newKeys } from "../../src/pods/client/card.ts";
 import { startHost } from "../support/host.mjs";
 import { binary, root, sandbox } from "../support/sandbox.mjs";
 

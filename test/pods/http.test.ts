@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { Account } from "../../src/pods/account.ts";
-import { request } from "../../src/pods/http.ts";
-import { logIn } from "../../src/pods/login.ts";
+import { Account } from "../../src/pods/client/account.ts";
+import { request } from "../../src/pods/client/http.ts";
+import { logIn } from "../../src/pods/client/login.ts";
 
 /** A server that misbehaves as no real one can be made to. */
 async function serve(handle) {

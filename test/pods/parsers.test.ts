@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { fromHost, seatsOf } from "../../src/attend/intake.ts";
 import { Refusal } from "../../src/base/refusal.ts";
-import { bundle } from "../../src/pods/bundle.ts";
-import { formatCard, nameOf, newKeys, parseCard } from "../../src/pods/card.ts";
-import { MESSAGE_BYTES, safeUrl } from "../../src/pods/http.ts";
-import { membersOf } from "../../src/pods/listing.ts";
-import { dateAfter, partsOf, seal, unseal } from "../../src/pods/message.ts";
-import { readPlain } from "../../src/pods/plain.ts";
+import { bundle } from "../../src/pods/client/bundle.ts";
+import { formatCard, nameOf, newKeys, parseCard } from "../../src/pods/client/card.ts";
+import { MESSAGE_BYTES, safeUrl } from "../../src/pods/client/http.ts";
+import { membersOf } from "../../src/pods/client/listing.ts";
+import { dateAfter, partsOf, seal, unseal } from "../../src/pods/client/message.ts";
+import { readPlain } from "../../src/pods/client/plain.ts";
+import { fromHost, seatsOf } from "../../src/pods/guest/intake.ts";
 import { fuzzing } from "../support/fuzz.mjs";
 
 const check = (property, runs = 200) => fc.assert(property, fuzzing(runs));

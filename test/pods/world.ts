@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach } from "vitest";
 import { startModel } from "../../scripted-model/server.mjs";
-import { seal } from "../../src/pods/message.ts";
-import { tagOf } from "../../src/pods/post.ts";
+import { seal } from "../../src/pods/client/message.ts";
+import { tagOf } from "../../src/pods/client/post.ts";
 import { startSolid } from "../support/solid.mjs";
 import { newUser, QUIET, speakerOf } from "./people.mjs";
 

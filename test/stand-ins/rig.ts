@@ -54,7 +54,12 @@ export async function rig(adapter: Adapter, script) {
   async function start(fields = {}, system = "You stand in for the shop.") {
     const seat = { name: "Shop", workspace, agent: adapter.agent, ...fields };
     const meeting = { discuss: 1, id: "m1", topic: "Country codes", rounds: 9, seats: [seat] };
-    const standIn = await adapter.driver({ seat, system, meeting });
+    const standIn = await adapter.driver({
+      seat,
+      workspace: seat.workspace && { root: seat.workspace },
+      system,
+      meeting,
+    });
     standIns.push(standIn);
 
     const seen = { activities: [], streamed: "" };

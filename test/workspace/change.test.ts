@@ -4,7 +4,7 @@ import { describeChange } from "../../src/workspace/change.ts";
 import { repository } from "./support.ts";
 
 test("a clean default branch is one line", async () => {
-  expect(await describeChange(repository({ "a.ts": "" }).root)).toBe(
+  expect(await describeChange({ root: repository({ "a.ts": "" }).root })).toBe(
     "Your workspace is on branch main, with no unmerged changes.",
   );
 });
@@ -16,7 +16,7 @@ test("it lists the branch's own work, committed or not, with a diff", async () =
   git("switch", "feature");
   commit({ "a.ts": "branch\n" });
   write({ "b é.ts": "old\ndirty\n", "new/c.ts": "" });
-  const text = await describeChange(root);
+  const text = await describeChange({ root });
   expect(text.split("\n").slice(0, 5)).toEqual([
     "Your workspace is on branch feature. These changes are not on main yet:",
     "- a.ts (+1 -1)",
@@ -35,7 +35,9 @@ test("the default branch is the remote's, whatever its name", async () => {
   git("clone", ".", "../clone");
   box.write({ "clone/a.ts": "new\n" });
   git("-C", "../clone", "commit", "-am", "Work");
-  expect(await describeChange(box.path("clone"))).toMatch(/not on origin\/release yet:\n- a.ts \(\+1 -1\)\n\n/);
+  expect(await describeChange({ root: box.path("clone") })).toMatch(
+    /not on origin\/release yet:\n- a.ts \(\+1 -1\)\n\n/,
+  );
 });
 
 test("no secret shows: changed, deleted, untracked, linked to, or in a folder that was a file", async () => {
@@ -47,7 +49,7 @@ test("no secret shows: changed, deleted, untracked, linked to, or in a folder th
   link("note.txt", "../outside");
   commit({ "api/.env": "LEAKED again\n", "conf/.env": "LEAKED\n", "*": "starred\n" });
   write({ "b.key": "LEAKED\n" });
-  const text = await describeChange(root);
+  const text = await describeChange({ root });
   expect(text).toContain("+starred");
   expect(text).not.toMatch(/LEAKED|\.env|\.pem|\.key/);
 });
@@ -56,7 +58,7 @@ test("a large change is capped, and says so", async () => {
   const { root, git, commit } = repository();
   git("switch", "-c", "feature");
   commit(Object.fromEntries(Array.from({ length: 100 }, (_, i) => [`${i}.ts`, `${"x".repeat(99)}\n`.repeat(50)])));
-  const text = await describeChange(root);
+  const text = await describeChange({ root });
   expect(text).toMatch(/- and 60 more\n.*\+x{99}\n\[Part of the diff/s);
   expect(text.length).toBeLessThan(8000);
 });

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { checkCitations } from "../../src/workspace/citations.ts";
 import { pipeAt, repository, savings, seeded, workspace } from "./support.ts";
 
-const check = async (root, citation, options?) => (await checkCitations(root, [citation], options)).findings[0];
+const check = async (root, citation, options?) => (await checkCitations({ root }, [citation], options)).findings[0];
 const code = "// Orders\nexport function total(order) {\n\treturn sum(\n    order.items,\n  );\n}\nconst café = 1;\n";
 
 describe("quotes", () => {
@@ -48,7 +48,7 @@ describe("quotes", () => {
   test.each(Object.keys(savings))("a file saved as %s matches", async (saving) => {
     const { root } = workspace({ "a.ts": savings[saving](code) });
     const citations = ["// Orders", "sum( order.items", "const café = 1"].map((quote) => ({ path: "a.ts", quote }));
-    expect((await checkCitations(root, citations)).findings.map((found) => found?.line)).toEqual([1, 3, 7]);
+    expect((await checkCitations({ root }, citations)).findings.map((found) => found?.line)).toEqual([1, 3, 7]);
   });
 
   test("any run of a file's words is found at its own line, however both are spaced", async () => {
@@ -89,7 +89,7 @@ describe("paths", () => {
     for (const [path, target] of Object.entries(links)) link(path, target);
     pipeAt(`${root}/pipe`);
     const outside = ["../other/a.txt", box.path("other/a.txt"), "shop/../other/a.txt", "out/a.txt", "out.txt"];
-    const missing = await checkCitations(root, [{ path: "missing", quote: "pin" }]);
+    const missing = await checkCitations({ root }, [{ path: "missing", quote: "pin" }]);
     expect(missing.findings).toEqual([undefined]);
     for (const path of [
       ...outside,
@@ -102,14 +102,14 @@ describe("paths", () => {
       "api",
       "\0",
     ])
-      expect(await checkCitations(root, [{ path, quote: "pin" }]), path).toStrictEqual(missing);
+      expect(await checkCitations({ root }, [{ path, quote: "pin" }]), path).toStrictEqual(missing);
   });
 });
 
 describe("unmerged lines", () => {
   async function unmerged(root, path, quotes) {
     const { findings } = await checkCitations(
-      root,
+      { root },
       quotes.map((quote) => ({ path, quote })),
     );
     return quotes.filter((_, i) => findings[i].unmerged);
@@ -123,14 +123,14 @@ describe("unmerged lines", () => {
     const quotes = ["branch", "old", "dirty", "last", "old dirty"];
     expect(await unmerged(root, "a.ts", quotes)).toEqual(["branch", "dirty", "old dirty"]);
     expect(await unmerged(root, "new.ts", ["new"])).toEqual(["new"]);
-    expect((await checkCitations(root, [])).commit).toBe(git("rev-parse", "--short", "HEAD"));
+    expect((await checkCitations({ root }, [])).commit).toBe(git("rev-parse", "--short", "HEAD"));
   });
 
   test("a new copy of an old line is unmerged, and the old one is not", async () => {
     const { root, write } = repository({ "a.ts": "one\nreturn;\ntwo\n" });
     write({ "a.ts": "zero\nreturn;\none\nreturn;\ntwo\n" });
     const { findings } = await checkCitations(
-      root,
+      { root },
       [2, 4].map((line) => ({ path: "a.ts", line, quote: "return" })),
     );
     expect(findings.map((found) => found.unmerged)).toEqual([true, undefined]);

@@ -11,10 +11,10 @@ const [before, after] = ["old\n", "old\nnew\n"];
 /** All that git is asked, of a workspace whose a.ts has gained a line. */
 async function look(root) {
   const { commit, findings } = await checkCitations(
-    root,
+    { root },
     ["old", "new"].map((quote) => ({ path: "a.ts", quote })),
   );
-  return { commit, unmerged: findings.map((found) => found.unmerged === true), change: await describeChange(root) };
+  return { commit, unmerged: findings.map((found) => found.unmerged === true), change: await describeChange({ root }) };
 }
 const gained = { commit: expect.any(String), unmerged: [false, true], change: expect.stringMatching(/^\+new$/m) };
 const gitless = { commit: undefined, unmerged: [false, false], change: "" };
@@ -28,7 +28,7 @@ describe("kinds of workspace", () => {
     const { box, root } = repository({ "a.ts": after });
     rmSync(join(box.bin, "git"));
     expect(await look(root)).toEqual(gitless);
-    expect(await describeChange(box.path("gone"))).toBe("");
+    expect(await describeChange({ root: box.path("gone") })).toBe("");
   });
 
   test("no commits", async () => {
@@ -45,7 +45,7 @@ describe("kinds of workspace", () => {
     git("switch", "--detach");
     commit({ "a.ts": after });
     expect(await look(root)).toEqual(gained);
-    expect(await describeChange(root)).toContain(`at commit ${git("rev-parse", "--short", "HEAD")}`);
+    expect(await describeChange({ root })).toContain(`at commit ${git("rev-parse", "--short", "HEAD")}`);
   });
 
   test("a monorepo's subfolder shows nothing of its neighbours", async () => {
@@ -61,7 +61,7 @@ describe("kinds of workspace", () => {
     expect(seen).toEqual(gained);
     expect(seen.change).toContain("- a.ts (+1 -0)\n- b.ts (untracked)\n");
     expect(seen.change).not.toMatch(/other|apps/);
-    expect(await describeChange(`${root}/apps/idle`)).toContain("no unmerged changes");
+    expect(await describeChange({ root: `${root}/apps/idle` })).toContain("no unmerged changes");
   });
 
   test("neither the environment nor the config points git at another folder", async () => {
@@ -144,9 +144,9 @@ describe("a repository's config", () => {
       { path: "a.ts", quote: "new" },
       { path: "b.ts", quote: "same" },
     ];
-    const { findings } = await checkCitations(box.path("clone"), citations);
+    const { findings } = await checkCitations({ root: box.path("clone") }, citations);
     expect(findings.map((found) => found.unmerged)).toEqual([true, undefined]);
-    expect(await describeChange(box.path("clone"))).toMatch(/not on origin\/main yet:\n- a.ts/);
+    expect(await describeChange({ root: box.path("clone") })).toMatch(/not on origin\/main yet:\n- a.ts/);
     expect(ran()).toEqual([]);
   });
 });

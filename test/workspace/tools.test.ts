@@ -9,7 +9,7 @@ import { pipeAt, repository, savings, seeded, workspace } from "./support.ts";
 function toolsOf(root, signal = new AbortController().signal) {
   const refused = (error) => (error instanceof Refusal ? `Refused: ${error.message}` : Promise.reject(error));
   return Object.fromEntries(
-    workspaceTools(root).map(({ name, run }) => [name, (input) => run(input, { signal }).catch(refused)]),
+    workspaceTools({ root }).map(({ name, run }) => [name, (input) => run(input, { signal }).catch(refused)]),
   );
 }
 const numbers = (n) => Array.from({ length: n }, (_, i) => i + 1);

@@ -2,8 +2,9 @@ import { Refusal } from "../../base/refusal.ts";
 import { oneLine } from "../../base/text.ts";
 import { facilitatorAgent } from "../../facilitator/model.ts";
 import { pathFrom } from "../../seats/paths.ts";
-import { anyDriver, defaultAgent } from "../../stand-ins/drivers.ts";
+import { defaultAgent } from "../../stand-ins/drivers.ts";
 import type { Driver } from "../../stand-ins/stand-in.ts";
+import { anyDriver } from "../../wiring.ts";
 
 const MOST_ROUNDS = 1000;
 

@@ -5,7 +5,7 @@ import { type Person, refuseIfLong, say } from "../../meeting/person.ts";
 import { Room } from "../../meeting/room.ts";
 import { seatAll } from "../../meeting/seating.ts";
 import { roundsLeft } from "../../minutes/fold.ts";
-import { placeHere } from "../place.ts";
+import { placeHere } from "../../wiring.ts";
 import { approveSeats, grant } from "./approvals.ts";
 import { Chat } from "./chat.ts";
 import { askAgain, openMeeting } from "./opening.ts";

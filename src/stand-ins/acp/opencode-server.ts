@@ -4,8 +4,7 @@ import { get, type IncomingMessage } from "node:http";
 import { type AddressInfo, createServer } from "node:net";
 import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
-import type { Usage } from "../../log/entry.ts";
-import { total } from "../api/models.ts";
+import { sumUsage, type Usage } from "../../base/usage.ts";
 import type { Progress } from "../confined/progress.ts";
 
 const RETRIES = 2;
@@ -67,7 +66,7 @@ export async function follow(server: Server, sessionId: string, progress: Progre
   const requests = new Map<string, Message>();
   function note(message: Message): void {
     requests.set(message.id, message);
-    progress.usage = total([...requests.values()].map(usageOf).filter(({ input }) => input > 0));
+    progress.usage = sumUsage(...[...requests.values()].map(usageOf).filter(({ input }) => input > 0));
     progress.request(requests.size);
   }
 

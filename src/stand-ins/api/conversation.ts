@@ -2,11 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { BetaMessage, BetaMessageParam, BetaTool } from "@anthropic-ai/sdk/resources/beta";
 import { limits } from "../../base/limits.ts";
 import type { Tool } from "../../base/tool.ts";
-import type { Usage } from "../../log/entry.ts";
+import { sumUsage, type Usage } from "../../base/usage.ts";
 import { type Reply, TurnFailure } from "../stand-in.ts";
 import { connect } from "./client.ts";
 import { brokeOff, explain, kept, overflow } from "./failure.ts";
-import { modelId, total, usageOf } from "./models.ts";
+import { modelId, usageOf } from "./models.ts";
 
 const MAX_TOKENS = 16_000;
 /** The SDK retries a request only until its reply begins. */
@@ -53,11 +53,11 @@ export class Conversation<Context = unknown> {
     this.#messages.push({ role: "user", content: text.toWellFormed() });
     const spent: Usage[] = [];
     try {
-      return { ...(await this.#converse(exchange, spent)), usage: total(spent) };
+      return { ...(await this.#converse(exchange, spent)), usage: sumUsage(...spent) };
     } catch (error) {
       const stopped = exchange.signal.aborted;
       const failure = stopped ? kept("The turn was stopped.") : explain(error, this.#model, this.#client.baseURL);
-      throw new TurnFailure(failure.message, { ...failure.detail, usage: total(spent) });
+      throw new TurnFailure(failure.message, { ...failure.detail, usage: sumUsage(...spent) });
     }
   }
 

@@ -4,7 +4,7 @@ import { type Driver, TurnFailure } from "../stand-in.ts";
 import { Conversation } from "./conversation.ts";
 
 /** A stand-in with no agent: the Messages API and the workspace's own tools, in this process. */
-export const api: Driver = async ({ seat: { workspace, model }, system }) => {
+export const api: Driver = async ({ seat: { model }, workspace, system }) => {
   const conversation = new Conversation({
     system: withInstructions(system, workspace),
     tools: workspace ? workspaceTools(workspace) : [],

@@ -1,5 +1,5 @@
 import type { BetaMessage } from "@anthropic-ai/sdk/resources/beta";
-import type { Amount, Usage } from "../../log/entry.ts";
+import type { Usage } from "../../base/usage.ts";
 import { variable } from "./access.ts";
 
 const families = new Map([
@@ -37,13 +37,4 @@ export function usageOf({ model, usage }: BetaMessage): Usage {
   if (!price || tokens.input > (price.upTo ?? Infinity)) return tokens;
   const cost = (fresh + written * CACHE_WRITE) * price.input + cached * price.cached + tokens.output * price.output;
   return { ...tokens, cost: cost / 1e6 };
-}
-
-/** It has a cost only where every part has one. */
-export function total(parts: Usage[]): Usage | undefined {
-  if (parts.length === 0) return undefined;
-  const sum = (field: Amount) => parts.reduce((sum, part) => sum + (part[field] ?? 0), 0);
-  const priced = parts.every((part) => part.cost !== undefined);
-  const tokens = { input: sum("input"), output: sum("output"), cached: sum("cached") };
-  return priced ? { ...tokens, cost: Number(sum("cost").toFixed(6)) } : tokens;
 }

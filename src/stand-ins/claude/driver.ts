@@ -19,9 +19,9 @@ export { checkClaude } from "./login.ts";
 const SECRETS = ["--disallowedTools", ...secretGlobs.map((glob) => `Read(${glob})`)];
 
 /** One warm, confined Claude Code process for a seat. */
-export const claude: Driver = async ({ seat, system }) => {
+export const claude: Driver = async ({ seat, workspace, system }) => {
   requireCommand(claudeCommand);
-  const { workspace, model, session } = seat;
+  const { model, session } = seat;
   const prompt = withInstructions(system, workspace);
   const lines = session ? await conversationOf(session) : blankTranscript();
 
@@ -31,7 +31,7 @@ export const claude: Driver = async ({ seat, system }) => {
     // The name hides it from a stand-in whose workspace holds the temporary folder.
     const [folder, empty] = [join(scratch.path, ".discuss"), join(scratch.path, "empty")];
     for (const path of [folder, empty]) mkdirSync(path);
-    const cwd = workspace ?? empty;
+    const cwd = workspace?.root ?? empty;
     const launch = (args: string[]) =>
       launchClaude({
         user: userSettings(),
@@ -40,7 +40,7 @@ export const claude: Driver = async ({ seat, system }) => {
         folder,
         model,
         tools: workspace ? ["Read", "Grep", "Glob"] : [],
-        deny: workspace ? workspaceDenyRules(workspace) : [],
+        deny: workspace ? workspaceDenyRules(workspace.root) : [],
         args: [...args, "--safe-mode", "--max-turns", String(limits.requestsPerTurn), ...(workspace ? SECRETS : [])],
         // A full context is rebuilt from the log, which loses no entry. What a fork knows is in no log.
         env: session ? {} : { DISABLE_COMPACT: "1" },

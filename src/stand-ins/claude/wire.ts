@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { jsonOf } from "../../base/json.ts";
-import type { Usage } from "../../log/entry.ts";
+import type { Usage } from "../../base/usage.ts";
 import type { AgentProcess } from "../process.ts";
 
 const INTERRUPT = { subtype: "interrupt" };

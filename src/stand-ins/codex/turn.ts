@@ -1,6 +1,5 @@
-import type { Usage } from "../../log/entry.ts";
+import { sumUsage, type Usage } from "../../base/usage.ts";
 import { describeCall } from "../../workspace/tools.ts";
-import { total } from "../api/models.ts";
 import type { Progress } from "../confined/progress.ts";
 import { SERVER } from "../confined/setting.ts";
 import type { Rpc } from "./rpc.ts";
@@ -40,7 +39,7 @@ export function runTurn(rpc: Rpc, threadId: string, text: string, progress: Prog
       cached: last.cachedInputTokens,
       output: last.outputTokens,
     });
-    progress.usage = total([...usages.values()]);
+    progress.usage = sumUsage(...[...usages.values()]);
     progress.answered(usages.size);
   }
 

@@ -1,6 +1,6 @@
 import { limits } from "../../base/limits.ts";
 import { oneLine } from "../../base/text.ts";
-import type { Usage } from "../../log/entry.ts";
+import type { Usage } from "../../base/usage.ts";
 import { type Turn, TurnFailure } from "../stand-in.ts";
 
 /** One turn, as its session reports it. */

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { ownCommand } from "../../base/package.ts";
 import { withInstructions } from "../../workspace/instructions.ts";
+import { workspaceArguments } from "../../workspace/workspace.ts";
 import type { Role } from "../stand-in.ts";
 
 /** The MCP server through which a confined agent sees its workspace. Agents build their tool names from it. */
@@ -17,9 +18,9 @@ export interface Brief {
   server?: { command: string; args: string[]; env: Record<string, string> };
 }
 
-export function briefOf({ seat: { workspace, model }, system }: Role): Brief {
+export function briefOf({ seat: { model }, workspace, system }: Role): Brief {
   if (!workspace) return { system, model };
-  const [command, ...args] = ownCommand("workspace", workspace);
+  const [command, ...args] = ownCommand("workspace", ...workspaceArguments(workspace));
   const note = `Your workspace is not the working folder. Only the ${SERVER} tools reach it, by relative paths.`;
   // It names the user's deny rules, and an agent may pass on little of its own environment.
   const { CLAUDE_CONFIG_DIR } = process.env;

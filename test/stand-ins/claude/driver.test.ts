@@ -195,7 +195,7 @@ test("a stand-in in mid-turn does not outlive a server that is killed outright",
   const contents = `
     import { claude } from "./driver.ts";
     const turn = { text: "Go.", signal: new AbortController().signal, onActivity() {}, onText() {} };
-    claude({ seat: { workspace: ${JSON.stringify(workspace)} }, system: "Role" }).then((standIn) => standIn.turn(turn));`;
+    claude({ seat: {}, workspace: { root: ${JSON.stringify(workspace)} }, system: "Role" }).then((standIn) => standIn.turn(turn));`;
   await build({
     stdin: { contents, resolveDir: join(root, "src", "stand-ins", "claude") },
     outfile: box.path("server.cjs"),

@@ -1,0 +1,50 @@
+import { oneLine } from "../../base/text.ts";
+import type { Entry } from "../../log/entry.ts";
+import type { Role } from "../../stand-ins/stand-in.ts";
+import { bundle } from "../client/bundle.ts";
+import { dateAfter, type Letter, type Part } from "../client/message.ts";
+import { peerNamed } from "../client/peers.ts";
+
+/** One guest's copy of the meeting: the entries that it has been sent, numbered and dated in order. */
+export class Copy {
+  /** The last ask whose answer is in the log. */
+  answered = 0;
+  readonly #role: Role;
+  readonly #parts: Part[] = [];
+  #topic: string;
+
+  constructor(role: Role) {
+    this.#role = role;
+    this.#topic = role.meeting.topic;
+  }
+
+  get last(): number {
+    return this.#parts.at(-1)?.position ?? 0;
+  }
+
+  /** Adds entries, and returns the messages that carry them. Only the last of those can ask. */
+  add(entries: Entry[], intent: "ask" | "tell"): Letter[] {
+    const sent = this.#parts.length;
+    for (const { n, at, from, text, note, to, reopens, replyTo } of entries) {
+      const datePublished = dateAfter(this.#parts.at(-1)?.datePublished, at);
+      const comment = to ? `Asked of ${to.join(", ")}.` : note;
+      this.#parts.push({ position: n, datePublished, author: from, text, comment });
+      this.#topic = reopens ?? this.#topic;
+      if (from === this.#role.seat.name) this.answered = Math.max(this.answered, replyTo ?? 0);
+    }
+    return this.letters(sent, intent);
+  }
+
+  letters(from = 0, intent: "ask" | "tell" = "tell"): Letter[] {
+    const { seat, meeting } = this.#role;
+    return bundle(this.#parts.slice(from), this.#parts[from - 1]?.position ?? 0).map((contents, i, all) => ({
+      ...contents,
+      intent: i === all.length - 1 ? intent : "tell",
+      meeting: meeting.id,
+      topic: oneLine(this.#topic, 2000),
+      seat: seat.name,
+      others: meeting.seats.flatMap(({ name }) => (name === seat.name ? [] : name)),
+      unsigned: meeting.seats.some(({ peer }) => peer && !peerNamed(peer)?.key) || undefined,
+    }));
+  }
+}
