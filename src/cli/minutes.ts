@@ -5,7 +5,7 @@ import type { Seat } from "../log/entry.ts";
 import { Meeting } from "../meeting/meeting.ts";
 import { type Rechecked, recheck } from "../meeting/recheck.ts";
 import { writeBrief } from "../minutes/brief.ts";
-import { placeOf } from "../minutes/citation.ts";
+import { placeOf } from "../minutes/parse/citation.ts";
 import { unapprovedFolders } from "../seats/approved.ts";
 import { findSeat } from "../seats/names.ts";
 import { realOrSame } from "../seats/paths.ts";

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { seatSchema } from "./seat.ts";
 
 export const YOU = "You";
 export const FACILITATOR = "Facilitator";
@@ -11,20 +12,7 @@ const whole = z.int().check(z.gte(0));
 const text = z.optional(z.string());
 const flag = z.optional(z.literal(true));
 
-const seatSchema = z.object({
-  name: z.string(),
-  /** Real, absolute path. Without one the seat is a persona with no tools. */
-  workspace: text,
-  /** Absolute path of the seat file, read again before every turn. */
-  file: text,
-  agent: text,
-  model: text,
-  /** A peer from the user's config, whose own stand-in answers through a pod. */
-  peer: text,
-  /** A Claude Code session to fork. */
-  session: text,
-});
-export type Seat = z.infer<typeof seatSchema>;
+export type { Seat } from "./seat.ts";
 
 export const headerSchema = z.object({
   discuss: z.literal(1),

@@ -1,10 +1,10 @@
 import { limits } from "../base/limits.ts";
 import { firstBytes, oneLine } from "../base/text.ts";
 import type { Draft, Entry, Seat } from "../log/entry.ts";
-import { type Citation, keyOf } from "../minutes/citation.ts";
 import type { Minutes } from "../minutes/fold.ts";
-import { readLines } from "../minutes/lines.ts";
 import { noteOn } from "../minutes/note.ts";
+import { type Citation, keyOf } from "../minutes/parse/citation.ts";
+import { readLines } from "../minutes/parse/lines.ts";
 import type { Reply } from "../stand-ins/stand-in.ts";
 import { checkCitations } from "../workspace/citations.ts";
 

@@ -1,5 +1,5 @@
 import { essence } from "../base/text.ts";
-import type { ActionLine } from "./lines.ts";
+import type { ActionLine } from "./parse/lines.ts";
 
 export interface Action {
   /** Seat and number, such as "Backend A 1". */

@@ -12,9 +12,9 @@ import {
   YOU,
 } from "../log/entry.ts";
 import { type Action, type ActionList, amend, standing } from "./actions.ts";
-import { type Citation, withVerdicts } from "./citation.ts";
-import { readLines } from "./lines.ts";
-import { endsQuiet } from "./quiet.ts";
+import { type Citation, withVerdicts } from "./parse/citation.ts";
+import { readLines } from "./parse/lines.ts";
+import { endsQuiet } from "./parse/quiet.ts";
 
 export interface SeatMinutes extends Seat {
   /** The last entry it had read when it last replied; 0 while it is unheard. */

@@ -1,7 +1,7 @@
 import type { Draft } from "../log/entry.ts";
 import { type ActionList, amend } from "./actions.ts";
-import { withVerdicts } from "./citation.ts";
-import type { Lines } from "./lines.ts";
+import { withVerdicts } from "./parse/citation.ts";
+import type { Lines } from "./parse/lines.ts";
 import { describeFinding } from "./words.ts";
 
 const MOST = 50;

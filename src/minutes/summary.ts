@@ -2,8 +2,8 @@ import { Refusal } from "../base/refusal.ts";
 import { count, oneLine, shellWord } from "../base/text.ts";
 import { DISCUSS, type Draft, type Entry, FACILITATOR, SUMMARY, YOU } from "../log/entry.ts";
 import { type Action, findAction } from "./actions.ts";
-import { placeOf } from "./citation.ts";
 import { actionsOf, type Minutes, type SeatMinutes, unreadBy, whyNotQuiet } from "./fold.ts";
+import { placeOf } from "./parse/citation.ts";
 import { code, describeRounds } from "./words.ts";
 
 export interface Closing {

@@ -2,8 +2,8 @@
 import { count, oneLine } from "../base/text.ts";
 import type { Usage } from "../base/usage.ts";
 import { type Entry, RESERVED } from "../log/entry.ts";
-import { type Citation, placeOf } from "./citation.ts";
 import type { Evidence } from "./fold.ts";
+import { type Citation, placeOf } from "./parse/citation.ts";
 
 /** A markdown code span that holds any text. */
 export function code(text: string): string {

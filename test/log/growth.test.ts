@@ -5,8 +5,8 @@ import { formatEntry, parseEntries } from "../../src/log/format.ts";
 import { formatHeader, parseHeader } from "../../src/log/header.ts";
 import { amend } from "../../src/minutes/actions.ts";
 import { blankMinutes, record } from "../../src/minutes/fold.ts";
-import { readLines } from "../../src/minutes/lines.ts";
-import { endsQuiet } from "../../src/minutes/quiet.ts";
+import { readLines } from "../../src/minutes/parse/lines.ts";
+import { endsQuiet } from "../../src/minutes/parse/quiet.ts";
 import { stagesOf } from "../../src/minutes/summary.ts";
 import { code, transcribe } from "../../src/minutes/words.ts";
 

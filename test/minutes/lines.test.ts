@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { amend, standing } from "../../src/minutes/actions.ts";
-import { readLines } from "../../src/minutes/lines.ts";
-import { endsQuiet } from "../../src/minutes/quiet.ts";
+import { readLines } from "../../src/minutes/parse/lines.ts";
+import { endsQuiet } from "../../src/minutes/parse/quiet.ts";
 import { awkwardText, fuzzing } from "../support/fuzz.mjs";
 
 const read = (text) => readLines(text, "Backend A", ["Backend A", "Backend B", "ui"]);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readLines } from "../../src/minutes/lines.ts";
+import { readLines } from "../../src/minutes/parse/lines.ts";
 
 /** Each reply, then what is read from it: evidence, actions, and "?" for each line that its speaker is told about. */
 const replies = {

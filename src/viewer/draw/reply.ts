@@ -2,10 +2,10 @@
 import { count } from "../../base/text.ts";
 import type { Entry } from "../../log/entry.ts";
 import { codeLines } from "../../log/markdown.ts";
-import { keyOf, placeOf } from "../../minutes/citation.ts";
 import type { Evidence } from "../../minutes/fold.ts";
-import { type ActionLine, type Lines, readLines } from "../../minutes/lines.ts";
-import { endsQuiet, QUIET_PHRASE } from "../../minutes/quiet.ts";
+import { keyOf, placeOf } from "../../minutes/parse/citation.ts";
+import { type ActionLine, type Lines, readLines } from "../../minutes/parse/lines.ts";
+import { endsQuiet, QUIET_PHRASE } from "../../minutes/parse/quiet.ts";
 import { describeFinding } from "../../minutes/words.ts";
 import type { Cast } from "./cast.ts";
 import { type Html, html, icon } from "./html.ts";

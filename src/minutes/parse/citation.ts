@@ -1,5 +1,5 @@
-import { digest } from "../base/text.ts";
-import type { Verdict } from "../log/entry.ts";
+import { digest } from "../../base/text.ts";
+import type { Verdict } from "../../log/entry.ts";
 
 export interface Citation {
   path: string;

@@ -1,5 +1,5 @@
-import { oneLine } from "../base/text.ts";
-import { codeLines } from "../log/markdown.ts";
+import { oneLine } from "../../base/text.ts";
+import { codeLines } from "../../log/markdown.ts";
 import { type Citation, readCitations } from "./citation.ts";
 import { ACTION, BULLET, EVIDENCE, MID_LINE, readLabel, resembles, UNCHANGED, unwrap, WITHDRAWN } from "./labels.ts";
 import { QUIET_PHRASE } from "./quiet.ts";

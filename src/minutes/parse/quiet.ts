@@ -1,4 +1,4 @@
-import { codeLines } from "../log/markdown.ts";
+import { codeLines } from "../../log/markdown.ts";
 
 export const QUIET_PHRASE =
   /[*_]{0,3}I(?:\s+am|['’]m)\s+happy\s+for\s+now(?:[\s!.*_\p{Extended_Pictographic}]|\ufe0f)*$/iu;
