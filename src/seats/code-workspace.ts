@@ -17,12 +17,12 @@ function listedFolders(file: string): ({ name?: unknown; path?: unknown; uri?: u
   } catch {
     throw new Refusal(`${shown(file)} is nested too deeply to read. Name the folders one by one.`);
   }
-  // The parser reads on after a slip, as the editor does. One after the list of folders cannot have changed it.
+  // The parser reads on after a syntax error, as the editor does. One after the list of folders cannot have changed it.
   const upTo = ({ offset }: ParseError) => text.slice(0, offset);
-  const [slip] = errors;
-  if (slip && !(Array.isArray(folders) && hasWholeList(upTo(slip), folders))) {
-    const line = upTo(slip).split("\n").length;
-    throw new Refusal(`${shown(file)}, line ${line}: ${printParseErrorCode(slip.error)}. Mend the JSON there.`);
+  const [mistake] = errors;
+  if (mistake && !(Array.isArray(folders) && hasWholeList(upTo(mistake), folders))) {
+    const line = upTo(mistake).split("\n").length;
+    throw new Refusal(`${shown(file)}, line ${line}: ${printParseErrorCode(mistake.error)}. Mend the JSON there.`);
   }
   if (Array.isArray(folders)) return folders;
   throw new Refusal(`${shown(file)} has no "folders" list. Add one, or name the folders one by one.`);

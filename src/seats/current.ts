@@ -2,6 +2,7 @@ import { isAbsolute } from "node:path";
 import { Refusal } from "../base/refusal.ts";
 import type { Seat } from "../log/entry.ts";
 import { realFolder, realOrSame, shown } from "./paths.ts";
+import { readSeatFile } from "./seat-file.ts";
 import { checkSettings, withoutBlanks } from "./settings.ts";
 
 /** The seat as it stands before a turn. It comes from a log, which anyone may have written. */
@@ -17,7 +18,6 @@ export async function currentSeat(seat: Seat): Promise<{ seat: Seat; persona: st
   if (seat.workspace !== undefined) realFolder(seat.name, seat.workspace);
   if (seat.file === undefined) return { seat, persona: "" };
 
-  const { readSeatFile } = await import("./seat-file.ts");
   try {
     const { agent, model, persona } = readSeatFile(seat.file);
     return { seat: withoutBlanks({ ...seat, agent, model }), persona };

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { Refusal } from "../base/refusal.ts";
 import type { Seat } from "../log/entry.ts";
-import { type Filed, projectOf, readFiled } from "./filed.ts";
+import { type LoadedSeatFile, loadSeatFile, projectOf } from "./find-files.ts";
 import { findSeat } from "./names.ts";
 import { type Candidate, chosenName } from "./naming.ts";
 import { pathFrom, realFolder, realOrSame, shown } from "./paths.ts";
@@ -37,8 +37,8 @@ export async function sessionSeat(id: string, place: Place): Promise<Candidate> 
   throw new Refusal(`${who}: no such Claude Code session is open (open now: ${open}). Name one, or its folder.`);
 }
 
-export async function fileSeat(filed: Filed, place: Place, notes: string[]): Promise<Candidate> {
-  const { name, path, workspace, agent, model, foreignModel, peer } = filed;
+export async function fileSeat(file: LoadedSeatFile, place: Place, notes: string[]): Promise<Candidate> {
+  const { name, path, workspace, agent, model, foreignModel, peer } = file;
   const source = `Seat "${name}" in ${shown(path)}`;
   if (peer && workspace) throw new Refusal(`${source} has both a peer and a workspace. Remove one of them.`);
   if (foreignModel) notes.push(`${source}: "${foreignModel}" is no model id, so the agent's default model is used.`);
@@ -57,7 +57,7 @@ export async function fileSeat(filed: Filed, place: Place, notes: string[]): Pro
 export async function knownSeat(seat: Seat, place: Place, notes: string[]): Promise<Candidate> {
   const name = chosenName(seat.name, "The last meeting");
   const { file, peer, session, workspace } = seat;
-  if (file) return fileSeat(await readFiled(pathFrom(place.cwd, file), name), place, notes);
+  if (file) return fileSeat(loadSeatFile(pathFrom(place.cwd, file), name), place, notes);
   if (peer) return { ...(await peerSeat(peer, place)), name };
   if (!workspace) throw new Refusal(`Seat "${name}" of the last meeting has no folder or file. Name one for it.`);
   if (session) notes.push(`"${name}" is seated as a folder. To fork a session again, name it as session:<id>.`);

@@ -3,7 +3,8 @@ import { messageOf } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
 import type { Seat } from "../log/entry.ts";
 import { unapprovedFolders } from "./approved.ts";
-import { allFiled, fewNotes, namesIn, orNote } from "./filed.ts";
+import { codeWorkspaceSeats } from "./code-workspace.ts";
+import { allSeatFiles, fewNotes, namesIn, orNote } from "./find-files.ts";
 import type { Candidate } from "./naming.ts";
 import { isCodeWorkspace, isPathLike, shown } from "./paths.ts";
 import type { Place } from "./place.ts";
@@ -36,7 +37,7 @@ async function leadsOf(place: Place, known: Seat[], notes: string[]): Promise<Re
   const folder = ({ name, workspace = "" }: Seat) =>
     name === basename(workspace) || name.includes("=") || isPathLike(name) ? at(workspace) : `${name}=${at(workspace)}`;
 
-  const files = (await allFiled(place.cwd, notes)).map(({ name, path, description }) => {
+  const files = (await allSeatFiles(place.cwd, notes)).map(({ name, path, description }) => {
     // A project's seat file can be a link to any markdown file on the machine.
     const unapproved = unapprovedFolders([{ name, file: path }], place.roots);
     if (unapproved.length > 0) return { spec: at(path), about: "seat file in a folder that needs approval" };
@@ -45,7 +46,6 @@ async function leadsOf(place: Place, known: Seat[], notes: string[]): Promise<Re
 
   const listed: Lead[] = [];
   for (const name of namesIn(place.cwd, notes).filter((name) => isCodeWorkspace(name) && !name.startsWith("."))) {
-    const { codeWorkspaceSeats } = await import("./code-workspace.ts");
     const seats = (await orNote(notes, () => codeWorkspaceSeats(join(place.cwd, name), notes))) ?? [];
     for (const seat of seats) listed.push({ spec: folder(seat), about: `folder in ${name}` });
   }

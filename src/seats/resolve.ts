@@ -1,7 +1,7 @@
 import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Seat } from "../log/entry.ts";
-import { fewNotes, filedIn, projectSeatsFolder } from "./filed.ts";
+import { fewNotes, projectSeatsFolder, seatFilesIn } from "./find-files.ts";
 import { fileSeat } from "./kinds.ts";
 import { type Candidate, nameSeats } from "./naming.ts";
 import { shown } from "./paths.ts";
@@ -38,7 +38,7 @@ export async function resolveSeats(
   const read = specReader(place, known, notes);
   for (const spec of given) found.push(await read(spec));
   if (given.size === 0) {
-    for (const filed of await filedIn([folder], notes)) found.push([await fileSeat(filed, place, notes)]);
+    for (const file of await seatFilesIn([folder], notes)) found.push([await fileSeat(file, place, notes)]);
   }
 
   const seats = distinct(found.flat(), notes);

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { Refusal } from "../base/refusal.ts";
 import type { Seat } from "../log/entry.ts";
-import { allFiled, type Filed, fewNotes, readFiled } from "./filed.ts";
+import { codeWorkspaceSeats } from "./code-workspace.ts";
+import { allSeatFiles, fewNotes, type LoadedSeatFile, loadSeatFile } from "./find-files.ts";
 import { fileSeat, findPeer, folderSeat, knownSeat, peerSeat, sessionSeat } from "./kinds.ts";
 import { findSeat } from "./names.ts";
 import { type Candidate, chosenName } from "./naming.ts";
@@ -14,19 +15,19 @@ export const GRAMMAR =
 /** Reads one string of the seat grammar as the seats that it stands for. What is left out goes into `notes`. */
 export function specReader(place: Place, known: Seat[], notes: string[]): (spec: string) => Promise<Candidate[]> {
   const fileNotes: string[] = [];
-  let filed: Filed[] | undefined;
+  let files: LoadedSeatFile[] | undefined;
 
   async function atPath(path: string, name?: string): Promise<Candidate[]> {
     if (isFolder(path)) return [folderSeat(path)];
-    if (isMarkdown(path)) return [await fileSeat(await readFiled(path, name), place, notes)];
-    if (isCodeWorkspace(path)) return (await import("./code-workspace.ts")).codeWorkspaceSeats(path, notes);
+    if (isMarkdown(path)) return [await fileSeat(loadSeatFile(path, name), place, notes)];
+    if (isCodeWorkspace(path)) return codeWorkspaceSeats(path, notes);
     return [folderSeat(path, name)];
   }
 
   /** A bare word is a seat file's name, else a path here, else a peer, else a seat of the last meeting. */
   async function byWord(word: string, name?: string): Promise<Candidate[] | undefined> {
-    filed ??= await allFiled(place.cwd, fileNotes);
-    const file = findSeat(filed, word) as Filed | undefined;
+    files ??= await allSeatFiles(place.cwd, fileNotes);
+    const file = findSeat(files, word) as LoadedSeatFile | undefined;
     if (file) return [await fileSeat(file, place, notes)];
 
     const path = pathFrom(place.cwd, word);
@@ -48,7 +49,7 @@ export function specReader(place: Place, known: Seat[], notes: string[]): (spec:
   }
 
   async function unknown(spec: string): Promise<Refusal> {
-    const names = [...(filed ?? []), ...known].map(({ name }) => name).concat(await place.peers());
+    const names = [...(files ?? []), ...known].map(({ name }) => name).concat(await place.peers());
     const list = names.length > 0 ? ` Known: ${shown([...new Set(names)].join(", "))}.` : "";
     const cause = `No seat is named "${shown(spec)}", and ${shown(pathFrom(place.cwd, spec))} does not exist.`;
     return new Refusal([`${cause} ${GRAMMAR}${list}`, ...fewNotes(fileNotes)].join("\n"));

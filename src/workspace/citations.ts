@@ -12,7 +12,8 @@ export interface Citation {
   quote: string;
 }
 
-export interface Finding {
+/** Where a quote was found. */
+export interface Match {
   path: string;
   line: number;
   /** Uncommitted, untracked, or not on the default branch. */
@@ -48,7 +49,7 @@ export async function checkCitations(
   { root }: Workspace,
   citations: Citation[],
   { anywhere = false }: { anywhere?: boolean } = {},
-): Promise<{ commit?: string; findings: (Finding | undefined)[] }> {
+): Promise<{ commit?: string; findings: (Match | undefined)[] }> {
   const files = new Map<string, File | undefined>();
   const found = citations.map(({ path, line, endLine, quote }) => {
     const ends = [line ?? 1, endLine ?? line ?? 1];
@@ -72,7 +73,7 @@ export async function checkCitations(
     await Promise.all([...tops].map(async (top) => [top, await mergedVersions(top, pathsIn(top))] as const)),
   );
 
-  const findings = found.map((hit): Finding | undefined => {
+  const findings = found.map((hit): Match | undefined => {
     if (!hit) return undefined;
     const { path, text, git } = hit.file;
     const versions = git && merged.get(git.top)?.versions;

@@ -1,7 +1,7 @@
-import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { devNull } from "node:os";
 import { dirname, join } from "node:path";
+import { execa } from "execa";
 
 /** The nearest folder, from this one up, that holds a `.git`. */
 export function repositoryOf(folder: string): string | undefined {
@@ -35,20 +35,27 @@ interface GitResult {
  * Runs git so that it writes nothing and its config starts no program. A command that reads the working files also
  * needs `withoutFilters`. Never rejects.
  */
-export function runGit(top: string, args: string[], { input = "", maxBuffer = 64 << 20 } = {}): Promise<GitResult> {
+export async function runGit(
+  top: string,
+  args: string[],
+  { input = "", maxBuffer = 64 << 20 } = {},
+): Promise<GitResult> {
   // The config may name another work tree, and Windows looks for git.exe in the working folder first.
-  const place = ["-C", top, `--work-tree=${top}`];
+  const location = ["-C", top, `--work-tree=${top}`];
   const cwd = dirname(process.execPath);
   const inert = ["--no-pager", "-c", "core.fsmonitor=", "-c", `core.hooksPath=${devNull}`];
-  return new Promise<GitResult>((done) => {
-    const child = execFile(
-      "git",
-      [...place, ...inert, ...args],
-      { cwd, env: environment(top), encoding: "buffer", maxBuffer, timeout: 10_000, windowsHide: true },
-      (error, output) => done({ output, code: error ? (typeof error.code === "number" ? error.code : undefined) : 0 }),
-    );
-    child.stdin?.on("error", () => {}).end(input);
-  }).catch(() => ({ output: Buffer.alloc(0) }));
+  const { stdout, exitCode, isMaxBuffer } = await execa("git", [...location, ...inert, ...args], {
+    cwd,
+    env: environment(top),
+    extendEnv: false,
+    input,
+    encoding: "buffer",
+    stripFinalNewline: false,
+    maxBuffer,
+    timeout: 10_000,
+    reject: false,
+  });
+  return { output: Buffer.from(stdout ?? []), code: isMaxBuffer ? undefined : exitCode };
 }
 
 /** What the command printed, or undefined where it failed. */

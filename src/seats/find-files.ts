@@ -5,10 +5,10 @@ import { Refusal } from "../base/refusal.ts";
 import { nameKey } from "./name-keys.ts";
 import { chosenName } from "./naming.ts";
 import { isFolder, isMarkdown, shown, upFrom, whyNot } from "./paths.ts";
-import type { SeatFile } from "./seat-file.ts";
+import { readSeatFile, type SeatFile } from "./seat-file.ts";
 
 /** A seat file, and the path by which it was reached. */
-export interface Filed extends SeatFile {
+export interface LoadedSeatFile extends SeatFile {
   path: string;
 }
 
@@ -27,7 +27,7 @@ export function namesIn(folder: string, notes: string[]): string[] {
   }
 }
 
-function seatFilesIn(folder: string, notes: string[]): string[] {
+function pathsIn(folder: string, notes: string[]): string[] {
   // Names with a dot in front are editors' lock files and macOS's resource forks.
   const names = namesIn(folder, notes).filter((name) => !/^\.|^readme\.md$/i.test(name));
   return names.flatMap((name) => {
@@ -37,8 +37,8 @@ function seatFilesIn(folder: string, notes: string[]): string[] {
   });
 }
 
-export async function readFiled(path: string, name?: string): Promise<Filed> {
-  const file = (await import("./seat-file.ts")).readSeatFile(path);
+export function loadSeatFile(path: string, name?: string): LoadedSeatFile {
+  const file = readSeatFile(path);
   return { ...file, name: name ?? chosenName(file.name, path), path };
 }
 
@@ -54,21 +54,21 @@ export async function orNote<T>(notes: string[], step: () => T | Promise<T>): Pr
 }
 
 /** The seat files in these folders. Of two with one name, the first stands. */
-export async function filedIn(folders: string[], notes: string[]): Promise<Filed[]> {
-  const byName = new Map<string, Filed>();
-  for (const path of folders.flatMap((folder) => seatFilesIn(folder, notes))) {
-    const filed = await orNote(notes, () => readFiled(path));
-    if (!filed) continue;
-    const first = byName.get(nameKey(filed.name));
+export async function seatFilesIn(folders: string[], notes: string[]): Promise<LoadedSeatFile[]> {
+  const byName = new Map<string, LoadedSeatFile>();
+  for (const path of folders.flatMap((folder) => pathsIn(folder, notes))) {
+    const file = await orNote(notes, () => loadSeatFile(path));
+    if (!file) continue;
+    const first = byName.get(nameKey(file.name));
     if (first) notes.push(`Left out: ${shown(path)}, as ${shown(first.path)} is also named "${first.name}".`);
-    else byName.set(nameKey(filed.name), filed);
+    else byName.set(nameKey(file.name), file);
   }
   return [...byName.values()];
 }
 
 /** The project's seat files, then the user's own. */
-export const allFiled = (cwd: string, notes: string[]): Promise<Filed[]> =>
-  filedIn([projectSeatsFolder(cwd), configPath("seats")], notes);
+export const allSeatFiles = (cwd: string, notes: string[]): Promise<LoadedSeatFile[]> =>
+  seatFilesIn([projectSeatsFolder(cwd), configPath("seats")], notes);
 
 /** At most ten lines, however much was left out. */
 export function fewNotes(notes: string[]): string[] {
