@@ -4,6 +4,8 @@ import type { Workspace } from "../workspace/workspace.ts";
 
 /** One seat's kept session with its agent. It takes one turn at a time. */
 export interface StandIn {
+  /** One short phrase that names the model and who pays. `estimate`: a subscription, whose dollars are not billed. */
+  about?: { text: string; estimate?: true };
   /** Rejects with a TurnFailure, and promptly once the signal aborts. */
   turn(turn: Turn): Promise<Reply>;
   /** Frees an idle stand-in's processes. Its next turn resumes the session, or fails with `session: "lost"`. */
@@ -38,6 +40,12 @@ export interface Turn {
   /** What it is doing now, such as "reading src/rules.ts". Text streamed before this was not the reply. */
   onActivity(activity: string): void;
   onText(delta: string): void;
+  /** Told each request's usage before its tool calls run. The reply or the failure has the turn's true total. */
+  onUsage?(usage: Usage): void;
+  /** Aborts when the money has run out. One more request may follow the one in flight, for the model to answer in. */
+  wrapUp?: AbortSignal;
+  /** The model requests that this round may still make, over all its turns. The driver counts each one off. */
+  requests?: { left: number };
 }
 
 export interface Reply {
@@ -56,6 +64,8 @@ export interface FailureDetail {
    * the turn is tried once more on a new one. Otherwise it is dropped, and the next turn replays the log.
    */
   session?: "kept" | "lost";
+  /** The provider refused before any token (a rate limit, usage limit or spend cap) until this time, in epoch ms. */
+  refusedUntil?: number;
 }
 
 /** The message names the cause and the next step. It goes into the log. */

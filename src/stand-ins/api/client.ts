@@ -6,7 +6,7 @@ import { hasApiAccess, variable } from "./access.ts";
 const MAX_WAIT_SECONDS = 60;
 
 /** The SDK would wait for as long as a server asks, even past the end of the turn. */
-const impatientFetch: typeof fetch = async (url, init) => {
+const fetchWithoutLongWaits: typeof fetch = async (url, init) => {
   const response = await fetch(url, init);
   if (response.ok || !(Number(response.headers.get("retry-after")) > MAX_WAIT_SECONDS)) return response;
   const headers = new Headers(response.headers);
@@ -30,7 +30,7 @@ export function connect(): Anthropic {
     // With no key at all, the SDK would look for a login on this machine and send that to the local server.
     ...(authToken && !apiKey ? { authToken } : { apiKey: apiKey ?? "none" }),
     maxRetries: 3,
-    fetch: impatientFetch,
+    fetch: fetchWithoutLongWaits,
     // Standard output may be an MCP host's wire.
     logger: new Console(process.stderr),
   });

@@ -1,10 +1,8 @@
 import { APIConnectionError, APIError } from "@anthropic-ai/sdk";
 import { messageOf } from "../../base/refusal.ts";
 import { oneLine } from "../../base/text.ts";
+import { causeOf } from "../failure.ts";
 import { TurnFailure } from "../stand-in.ts";
-
-/** As the Messages API and the common local servers put it. */
-const OVERFLOW = /prompt is too long|context (window|length|limit|size)|exceeds? .*context/i;
 
 export const overflow = () =>
   new TurnFailure("The meeting no longer fits in the model's context. Give this seat a model with a larger one.", {
@@ -29,15 +27,16 @@ export function explain(error: unknown, model: string, baseURL: string): TurnFai
 
   const status = error instanceof APIError ? error.status : undefined;
   const said = wordsOf(error);
-  if (status === 401 || status === 403)
+  const cause = causeOf(said, status);
+  if (cause === "overflow") return overflow();
+  if (!status) return brokeOff(error);
+  if (cause === "login")
     return kept(`The API refused the key (${status}: ${said}). Set ANTHROPIC_API_KEY to a working one.`);
-  if (status === 404)
+  if (cause === "model")
     return kept(
       `The API has no model ${model} (404: ${said}). Set the seat's model, or ANTHROPIC_MODEL; or check ANTHROPIC_BASE_URL.`,
     );
-  if (status === 429) return kept(`The API's rate limit was reached (429: ${said}). Wait, then ask again.`);
-  if (status === 413 || OVERFLOW.test(said)) return overflow();
-  if (!status) return brokeOff(error);
-  if (status >= 500) return kept(`The API is overloaded or down (${status}: ${said}). Wait, then ask again.`);
+  if (cause === "limit") return kept(`The API's rate limit was reached (429: ${said}). Wait, then ask again.`);
+  if (cause === "outage") return kept(`The API is overloaded or down (${status}: ${said}). Wait, then ask again.`);
   return new TurnFailure(`The API rejected the request (${status}: ${said}). Mend that, then ask again.`);
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { jsonOf } from "../../base/json.ts";
+import { lineBatches } from "../../base/lines.ts";
 import type { Usage } from "../../base/usage.ts";
 import type { AgentProcess } from "../process.ts";
 
@@ -58,18 +59,20 @@ export class Wire {
 
   constructor(agent: AgentProcess) {
     this.agent = agent;
-    let rest = "";
-    // Not readline, which also breaks a line at the U+2028 in a reply.
-    agent.stdout.setEncoding("utf8").on("data", (chunk: string) => {
-      const lines = chunk.split("\n");
-      lines[0] = rest + lines[0];
-      rest = lines.pop() ?? "";
-      for (const event of lines.map(jsonOf<WireEvent>)) if (event) this.listener?.(event);
-    });
-    agent.ended.then(() => {
-      this.alive = false;
-      this.listener?.();
-    });
+    this.read();
+  }
+
+  private async read(): Promise<void> {
+    try {
+      for await (const lines of lineBatches(this.agent.stdout)) {
+        for (const event of lines.map(jsonOf<WireEvent>)) if (event) this.listener?.(event);
+      }
+    } catch {
+      // The pipe was closed by force. `ended` says why.
+    }
+    await this.agent.ended;
+    this.alive = false;
+    this.listener?.();
   }
 
   /** Sends text and resolves when its turn is over, which an abort brings about at once. Never rejects. */

@@ -1,12 +1,10 @@
 import { messageOf } from "../../base/refusal.ts";
 import { oneLine } from "../../base/text.ts";
+import { causeOf } from "../failure.ts";
 import { type Reply, type Role, type StandIn, type Turn, TurnFailure } from "../stand-in.ts";
 import { type Agent, open, whileAlive } from "./agent.ts";
 import { Progress } from "./progress.ts";
 import { briefOf } from "./setting.ts";
-
-const OVERFLOW = /context.?(window|length|overflow)|prompt is too long|token count.* exceeds/i;
-const REFUSED = /\b40[13]\b|api.?key|unauthori[sz]ed|authenticat|credential/i;
 
 /**
  * A stand-in whose session lasts as long as its process. Ending the process is the one way to stop an agent that is
@@ -51,10 +49,9 @@ export async function confinedStandIn(agent: Agent, role: Role): Promise<StandIn
 
 function failureOf({ title, login }: Agent, error: unknown, { usage }: Progress): TurnFailure {
   if (error instanceof TurnFailure) return new TurnFailure(error.message, { usage });
-  const cause = oneLine(messageOf(error), 400).replace(/\.$/, "");
-  if (OVERFLOW.test(cause)) return new TurnFailure(`${title}'s context is full: ${cause}.`, { usage, session: "lost" });
-  const step = REFUSED.test(cause)
-    ? `Its key or login was refused. ${login}`
-    : "Ask again, or go on without this seat.";
-  return new TurnFailure(`${title} failed: ${cause}. ${step}`, { usage });
+  const said = oneLine(messageOf(error), 400).replace(/\.$/, "");
+  const cause = causeOf(said);
+  if (cause === "overflow") return new TurnFailure(`${title}'s context is full: ${said}.`, { usage, session: "lost" });
+  const step = cause === "login" ? `Its key or login was refused. ${login}` : "Ask again, or go on without this seat.";
+  return new TurnFailure(`${title} failed: ${said}. ${step}`, { usage });
 }
