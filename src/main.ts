@@ -79,7 +79,10 @@ program
 program
   .command("workspace", { hidden: true })
   .argument("<root>")
-  .action(async (root) => (await import("./mcp/workspace.ts")).serveWorkspace(root));
+  .option("--called-from <folder>")
+  .option("--checkout <folder>")
+  .option("--commit <id>")
+  .action(async (root, options) => (await import("./mcp/workspace.ts")).serveWorkspace({ root, ...options }));
 
 function pointToHelp(command: Command, words: string): void {
   command.showHelpAfterError(`For its usage, run: ${words} --help`);

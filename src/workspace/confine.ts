@@ -5,13 +5,15 @@ import { hiddenIn } from "./denied.ts";
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
 /** A plain file or a folder that a stand-in may see. */
-export interface Place {
+export interface Located {
   /** Its real path, relative to the workspace with forward slashes; "" for the workspace itself. */
   path: string;
   absolute: string;
   folder: boolean;
   bytes: number;
 }
+
+export type Place = Located;
 
 export const relativeTo = (root: string, absolute: string): string => relative(root, absolute).split(sep).join("/");
 
@@ -28,7 +30,7 @@ function allowedIn(root: string): (absolute: string) => string | undefined {
  * The only way from a model's words to a file. Missing, outside, secret and special files are all undefined, so that
  * no caller can tell them apart. Both the name and where it leads must be allowed.
  */
-export function locate(root: string, name: string): Place | undefined {
+export function locate(root: string, name: string): Located | undefined {
   try {
     const realRoot = realpathSync.native(root);
     const named = resolve(root, name.replaceAll("\\", "/"));
@@ -52,12 +54,12 @@ export function decode(bytes: Uint8Array): string {
 }
 
 /** Undefined for a folder, and for a file that is too large or cannot be opened. */
-export function readText(place: Place | undefined): string | undefined {
-  if (!place || place.folder || place.bytes > MAX_FILE_BYTES) return undefined;
+export function readText(file: Located | undefined): string | undefined {
+  if (!file || file.folder || file.bytes > MAX_FILE_BYTES) return undefined;
   let descriptor: number | undefined;
   try {
     // In case it has become a link or a pipe since it was located. Windows has neither flag, which reads as 0.
-    descriptor = openSync(place.absolute, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    descriptor = openSync(file.absolute, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     return decode(readFileSync(descriptor));
   } catch {
     return undefined;

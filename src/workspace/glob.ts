@@ -1,4 +1,5 @@
 import { createContext, runInContext } from "node:vm";
+import picomatch from "picomatch";
 import { Refusal } from "../base/refusal.ts";
 
 const BUDGET_MS = 2000;
@@ -15,9 +16,8 @@ interface GlobFilter {
  * Ripgrep's own --glob overrides the ignore files, so globs are matched here: from the workspace or from the folder
  * asked about, and by name alone where they have no slash.
  */
-export async function globFilter(glob: string | undefined, folder: string): Promise<GlobFilter> {
+export function globFilter(glob: string | undefined, folder: string): GlobFilter {
   if (!glob) return { args: [], keep: (hits) => hits };
-  const { default: picomatch } = await import("picomatch");
   // Brackets in a path such as app/(shop)/page.tsx are part of its name.
   const literal = glob.replace(/(?<!\\)[()|+]/g, "\\$&");
   const matcher = picomatch(literal, { dot: true, noextglob: true, basename: !glob.includes("/") });

@@ -23,7 +23,7 @@ export async function list(scope: Scope, offset = 1): Promise<string> {
   if (scope.glob || paths.length <= PAGE) return page(paths, offset, PAGE, "files");
 
   // The first 200 files say less about a large folder than its outline, as deep as fits.
-  let depth = scope.place.path ? scope.place.path.split("/").length + 1 : 1;
+  let depth = scope.target.path ? scope.target.path.split("/").length + 1 : 1;
   let lines = outline(paths, depth);
   while (lines.length <= PAGE) {
     const deeper = outline(paths, ++depth);

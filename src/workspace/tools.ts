@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
 import type { Tool } from "../base/tool.ts";
-import { locate, type Place } from "./confine.ts";
+import { type Located, locate } from "./confine.ts";
 import { list } from "./list.ts";
 import { read } from "./read.ts";
 import { search } from "./search.ts";
@@ -47,9 +47,9 @@ function tool(
 
 /** Read, list and search, confined to that workspace. */
 export function workspaceTools({ root }: Workspace): Tool[] {
-  const at = (path = "."): Place => {
-    const place = locate(root, path);
-    if (place) return place;
+  const at = (path = "."): Located => {
+    const target = locate(root, path);
+    if (target) return target;
     throw new Refusal(
       `Nothing readable at ${oneLine(path)}: it is missing, secret or outside the workspace. Use list to find a path.`,
     );
@@ -67,7 +67,7 @@ export function workspaceTools({ root }: Workspace): Tool[] {
       "List the files under a folder (default: the workspace), or those matching a glob such as *.ts.",
       ["path", "glob", "offset"],
       [],
-      ({ path, glob, offset }, signal) => list({ root, place: at(path), glob, signal }, offset),
+      ({ path, glob, offset }, signal) => list({ root, target: at(path), glob, signal }, offset),
     ),
     tool(
       "search",
@@ -75,7 +75,7 @@ export function workspaceTools({ root }: Workspace): Tool[] {
       ["pattern", "path", "glob", "offset"],
       ["pattern"],
       ({ pattern = "", path, glob, offset }, signal) =>
-        search({ root, place: at(path), glob, signal }, pattern, offset),
+        search({ root, target: at(path), glob, signal }, pattern, offset),
     ),
   ];
 }
