@@ -18,7 +18,8 @@ export default defineConfig({
     // Tests mostly wait on child processes, so even two cores keep three files busy.
     maxWorkers: 3,
     projects: [
-      suite("quick", "test/**/*.test.ts", ["**/*.agents.test.ts", "**/*.pods.test.ts"]),
+      suite("quick", "test/**/*.test.ts", ["**/*.{browser,agents,pods}.test.ts"]),
+      suite("browser", "test/**/*.browser.test.ts"),
       suite("agents", "test/**/*.agents.test.ts"),
       suite("pods", "test/**/*.pods.test.ts"),
     ],

@@ -1,64 +1,40 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { build, transform } from "esbuild";
-import { trim } from "./build/trim.mjs";
-import { root, run } from "./packages.mjs";
+// Bundles the program and the viewer's page into dist/. The same source always builds to the same bytes, which is how
+// an installation is known to be current.
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { licenceNotices } from "./notices.mjs";
+import { root } from "./packages.mjs";
 
-/** Not bundled, since it finds its binary from its own folder. */
-const RIPGREP = "@vscode/ripgrep";
+const shared = { absWorkingDir: root, bundle: true, format: "esm", metafile: true, logLevel: "warning" };
 
-const dist = join(root, "dist");
+rmSync(join(root, "dist"), { recursive: true, force: true });
 
-// Split, so that a command loads only the drivers and libraries that it uses. Each name holds a hash of the content,
-// so a server that is still running after an upgrade finds its own chunks, and bytecode never meets another source.
-const { outputFiles } = await build({
-  absWorkingDir: root,
-  entryPoints: ["src/main.ts"],
-  entryNames: "[name]-[hash]",
+const program = await build({
+  ...shared,
+  entryPoints: { discuss: "src/main.ts" },
   outdir: "dist",
-  write: false,
-  bundle: true,
+  outExtension: { ".js": ".mjs" },
+  // A command loads only the drivers and libraries that it uses. Each chunk's name holds a hash of its content, so a
+  // server that is still running after an upgrade finds its own.
   splitting: true,
-  format: "esm",
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
-  minifySyntax: true,
-  external: [RIPGREP],
-  plugins: [trim],
-  logLevel: "warning",
+  // It finds its binary from its own folder.
+  external: ["@vscode/ripgrep"],
+  // The bundled CommonJS packages expect these two.
+  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  define: { __filename: "import.meta.filename" },
 });
 
-/** A module as the function that the launcher calls. esbuild splits only modules, and V8 caches only scripts. */
-async function asScript(module) {
-  const source = module.replace(/^#!.*/, "").replaceAll(`import("${RIPGREP}")`, `__import("${RIPGREP}")`);
-  const { code } = await transform(source, {
-    format: "cjs",
-    target: "node20",
-    supported: { "dynamic-import": false },
-    define: { "import.meta": "__meta" },
-    minifyWhitespace: true,
-  });
-  return `(function(module,require,__meta,__import){"use strict";${code}})`;
-}
-
-rmSync(dist, { recursive: true, force: true });
-mkdirSync(dist);
-await Promise.all(outputFiles.map(async ({ path, text }) => writeFileSync(path, await asScript(text))));
-// With a fixed seed the same source builds to the same bytes, which is how an installation is known to be current.
-run(process.execPath, ["--random-seed=1", "scripts/build/bytecode.mjs", dist]);
-
-const main = outputFiles.map(({ path }) => basename(path)).find((name) => name.startsWith("main-"));
-const launcher = readFileSync(new URL("build/launcher.mjs", import.meta.url), "utf8").replace("MAIN", main);
-writeFileSync(join(dist, "discuss.mjs"), launcher, { mode: 0o755 });
-
-// The viewer's page, which the server puts inline.
-await build({
-  absWorkingDir: root,
+// The viewer's server puts these inline.
+const page = await build({
+  ...shared,
   entryPoints: ["src/viewer/page/page.ts", "src/viewer/page/page.css"],
   outdir: "dist/viewer",
-  bundle: true,
-  format: "esm",
   minify: true,
-  logLevel: "warning",
 });
+
+const bundled = [program, page].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync(join(root, "dist", "THIRD-PARTY-NOTICES.txt"), licenceNotices(bundled.map((path) => join(root, path))));

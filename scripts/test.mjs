@@ -3,6 +3,7 @@ import { install, run } from "./packages.mjs";
 
 const needs = {
   quick: ["test/packages/claude"],
+  browser: ["test/packages/claude"],
   agents: ["test/packages/claude", "test/packages/agents"],
   pods: ["test/packages/claude", "test/packages/solid"],
 };

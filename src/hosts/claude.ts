@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { jsonOf } from "../base/json.ts";
+import { runAgent } from "../stand-ins/process.ts";
 import { claudeHome } from "../workspace/denied.ts";
 import { facilitator, type Host, manifest, serverOf, template } from "./host.ts";
 
@@ -28,7 +29,6 @@ export const claude: Host = {
   },
 
   async obstacle() {
-    const { runAgent } = await import("../stand-ins/process.ts");
     const { stdout } = await runAgent({ command: "claude", args: ["plugin", "list", "--json"] });
     const plugins = jsonOf<{ id: string; enabled?: boolean }[]>(stdout);
     const plugin = Array.isArray(plugins) ? plugins.find(({ id }) => id === PLUGIN) : undefined;

@@ -14,7 +14,7 @@ import { commandPath, hasOurFiles, isOurs, planInstall } from "./plan.ts";
 import { SettingsFile } from "./settings/setting.ts";
 
 /** One line of the report. What is merely absent is no problem. */
-export interface Finding {
+export interface CheckResult {
   name: string;
   state: "ok" | "absent" | "problem";
   text: string;
@@ -27,12 +27,12 @@ const AGENTS = new Map([
   ["opencode", { check: () => checkAcp("opencode"), from: "opencode-ai" }],
 ]);
 
-type Verdict = Omit<Finding, "name">;
-const ok = (text: string): Verdict => ({ state: "ok", text });
-const absent = (text: string): Verdict => ({ state: "absent", text });
-const problem = (text: string): Verdict => ({ state: "problem", text });
+type Outcome = Omit<CheckResult, "name">;
+const ok = (text: string): Outcome => ({ state: "ok", text });
+const absent = (text: string): Outcome => ({ state: "absent", text });
+const problem = (text: string): Outcome => ({ state: "problem", text });
 
-async function find(name: string, check: () => Verdict | Promise<Verdict>): Promise<Finding> {
+async function attempt(name: string, check: () => Outcome | Promise<Outcome>): Promise<CheckResult> {
   try {
     return { name, ...(await check()) };
   } catch (error) {
@@ -40,7 +40,7 @@ async function find(name: string, check: () => Verdict | Promise<Verdict>): Prom
   }
 }
 
-async function checkAgent(name: string): Promise<Verdict> {
+async function checkAgent(name: string): Promise<Outcome> {
   const known = userConfig().agents?.[name] ? undefined : AGENTS.get(name);
   if (known && !isInstalled(name)) return absent(`Not on PATH. To use it: npm install -g ${known.from}`);
   const found = await (known ? known.check() : checkAcp(name));
@@ -50,17 +50,17 @@ async function checkAgent(name: string): Promise<Verdict> {
 }
 
 /** Each agent's presence, version and login. No model is called. */
-export async function checkAgents(): Promise<Finding[]> {
+export async function checkAgents(): Promise<CheckResult[]> {
   const names = new Set([...AGENTS.keys(), ...Object.keys(userConfig().agents ?? {})]);
-  const agents = await Promise.all([...names].map((name) => find(name, () => checkAgent(name))));
+  const agents = await Promise.all([...names].map((name) => attempt(name, () => checkAgent(name))));
   if (hasApiAccess()) return [...agents, { name: "api", ...ok("A key or an endpoint is set") }];
-  const verdict = agents.every(({ state }) => state === "absent")
+  const outcome = agents.every(({ state }) => state === "absent")
     ? problem("No stand-in can start. Install one of the agents above, or set ANTHROPIC_API_KEY.")
     : absent("To use it, set ANTHROPIC_API_KEY.");
-  return [...agents, { name: "api", ...verdict }];
+  return [...agents, { name: "api", ...outcome }];
 }
 
-async function checkHost(host: Host): Promise<Verdict> {
+async function checkHost(host: Host): Promise<Outcome> {
   const again = `Run: discuss install ${host.name}`;
   const onPath = isInstalled(host.name);
   if (!hasOurFiles(host)) return absent(onPath ? `${host.entry} is not installed. ${again}` : "Not on PATH.");
@@ -75,7 +75,7 @@ async function checkHost(host: Host): Promise<Verdict> {
   return obstacle ? problem(obstacle) : ok([`${host.entry} is installed.`, host.note].filter(Boolean).join(" "));
 }
 
-async function checkProgram(): Promise<Verdict> {
+async function checkProgram(): Promise<Outcome> {
   const [node, script] = program();
   if (!existsSync(script)) return problem(`${script} is missing. Run: discuss install`);
   if (staleFiles().length) return problem("The installed copy is another build than this one. Run: discuss install");
@@ -83,7 +83,7 @@ async function checkProgram(): Promise<Verdict> {
   return code === 0 ? ok(`${stdout.trim()}, ${script}`) : problem(`It does not start (${cause}). Run: discuss install`);
 }
 
-function checkCommand(): Verdict {
+function checkCommand(): Outcome {
   const [found, ours] = [commandOnPath(), commandPath()];
   if (found) return ok(found);
   if (ours && isOurs(ours)) return absent(`${ours} is not on PATH. ${howToAddToPath(ours)}`);
@@ -91,8 +91,8 @@ function checkCommand(): Verdict {
 }
 
 /** Each host's installation, and the program and command that they share. */
-export function checkInstallation(hosts: Host[]): Promise<Finding[]> {
+export function checkInstallation(hosts: Host[]): Promise<CheckResult[]> {
   const isThere = hosts.some(hasOurFiles) || existsSync(copyPath());
-  const shared = isThere ? [find("program", checkProgram), find("command", checkCommand)] : [];
-  return Promise.all([...hosts.map((host) => find(host.name, () => checkHost(host))), ...shared]);
+  const shared = isThere ? [attempt("program", checkProgram), attempt("command", checkCommand)] : [];
+  return Promise.all([...hosts.map((host) => attempt(host.name, () => checkHost(host))), ...shared]);
 }

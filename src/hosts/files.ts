@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { dirname, resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import { codeOf, messageOf, Refusal } from "../base/refusal.ts";
 
 export function readBytes(path: string): Buffer | undefined {
@@ -42,16 +43,7 @@ export function replaceFile(path: string, content: string | Buffer, mode?: numbe
   for (let folder = dirname(path); !fs.existsSync(folder); folder = dirname(folder)) made.push(folder);
   try {
     fs.mkdirSync(dirname(path), { recursive: true });
-    const real = target(path);
-    const draft = `${real}.${process.pid}.new`;
-    const kept = mode ?? fs.statSync(real, { throwIfNoEntry: false })?.mode;
-    try {
-      fs.writeFileSync(draft, content, { mode: kept });
-      if (kept !== undefined) fs.chmodSync(draft, kept);
-      fs.renameSync(draft, real);
-    } finally {
-      fs.rmSync(draft, { force: true });
-    }
+    writeFileAtomic.sync(target(path), content, { mode });
   } catch (error) {
     throw new Refusal(`${path} cannot be written (${messageOf(error)}). Mend that, and run this again.`);
   }

@@ -3,7 +3,7 @@ import { type ElicitRequestFormParams, ElicitResultSchema } from "@modelcontextp
 import { FOR_EVER_MS } from "../base/limits.ts";
 import { printable } from "../base/text.ts";
 import type { Person } from "../meeting/person.ts";
-import type { Host } from "./hosts.ts";
+import type { HostTraits } from "./hosts.ts";
 import { approvalPages, questionPage } from "./pages.ts";
 
 /** Nobody reads a dialog and answers it in this time. */
@@ -15,7 +15,7 @@ type Fields = ElicitRequestFormParams["requestedSchema"]["properties"];
 const YES_OR_NO: Fields = { approve: { type: "boolean", title: "Approve", default: false } };
 
 /** The host's own dialogs, if it has them. */
-export function dialogsOf(server: Server, host: Host): Pick<Person, "approve" | "ask"> | undefined {
+export function dialogsOf(server: Server, host: HostTraits): Pick<Person, "approve" | "ask"> | undefined {
   if (!server.getClientCapabilities()?.elicitation?.form) return undefined;
 
   const show = (message: string, properties: Fields, signal: AbortSignal) => {

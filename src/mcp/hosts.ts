@@ -1,5 +1,5 @@
 /** What differs between hosts. */
-export interface Host {
+export interface HostTraits {
   /** The driver that seats use by default. */
   agent?: string;
   /** How long a call may wait: a little under the host's own limit. */
@@ -12,7 +12,7 @@ export interface Host {
   shows?: { lines: number; columns: number };
 }
 
-const hosts = new Map<string, Host>([
+const hosts = new Map<string, HostTraits>([
   ["claude-code", { agent: "claude", callSeconds: 110, patient: true, shows: { lines: 4, columns: 74 } }],
   ["codex-mcp-client", { agent: "codex", callSeconds: 280, needsField: true }],
   ["gemini-cli-mcp-client", { agent: "gemini", callSeconds: 570 }],
@@ -21,4 +21,4 @@ const hosts = new Map<string, Host>([
   ["pi", { callSeconds: 570 }],
 ]);
 
-export const hostNamed = (name = ""): Host => hosts.get(name) ?? { callSeconds: 50 };
+export const hostNamed = (name = ""): HostTraits => hosts.get(name) ?? { callSeconds: 50 };

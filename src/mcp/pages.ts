@@ -1,7 +1,7 @@
 // Fits a message into a dialog that would cut it.
-import type { Host } from "./hosts.ts";
+import type { HostTraits } from "./hosts.ts";
 
-type Size = NonNullable<Host["shows"]>;
+type Size = NonNullable<HostTraits["shows"]>;
 
 /** From here on a character may fill two columns. */
 const WIDE = 0x1100;

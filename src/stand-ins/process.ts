@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join, parse } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { text } from "node:stream/consumers";
-import spawn from "cross-spawn";
+import { execa } from "execa";
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
 import { findCommand, searchFolders } from "./command.ts";
@@ -63,27 +63,21 @@ export function startAgent(launch: Launch): AgentProcess {
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Refusal(`The folder ${cwd} is missing. Put it back, or leave that seat out.`);
   }
-  const child = spawn(path, args, {
+  const child = execa(path, args, {
     cwd,
     env: {
-      ...process.env,
       ...launch.env,
       // The agent looks programs up too (its interpreter, git), and does so from inside the workspace.
       PATH: searchFolders(launch.env?.PATH).join(delimiter),
       ...(windows && { NoDefaultCurrentDirectoryInExePath: "1" }),
       DISCUSS_STAND_IN: "1",
     },
+    // In a process group of its own, so that a signal reaches all that it starts.
     detached: !windows,
-    windowsHide: true,
-  });
-  let failure: string | undefined;
-  child.on("error", ({ message }) => {
-    failure = message;
+    buffer: false,
+    reject: false,
   });
   const { pid, stdin, stdout } = child;
-  // Node makes no pipes where it has run out of file descriptors.
-  if (!stdin) throw new Refusal(`\`${launch.command}\` cannot start: too many files are open. Seat fewer projects.`);
-  setImmediate(() => stdout.readableFlowing ?? stdout.resume());
   let stderr = "";
   child.stderr.setEncoding("utf8").on("data", (chunk) => {
     stderr = (stderr + chunk).slice(-STDERR_KEPT);
@@ -101,13 +95,11 @@ export function startAgent(launch: Launch): AgentProcess {
     setTimeout(() => [stdout, child.stderr].map((stream) => stream.destroy()), GRACE_MS).unref();
   });
 
-  const ended = new Promise<Ending>((resolve) =>
-    child.once("close", (exitCode, signal) => {
-      const code = failure ? undefined : (exitCode ?? undefined);
-      const how = failure ?? (signal ? `signal ${signal}` : `exit code ${code}`);
-      resolve({ code, stderr, cause: [how, oneLine(stderr.slice(-300), 300)].filter(Boolean).join(": ") });
-    }),
-  );
+  const ended = child.then(({ exitCode, signal, originalMessage }): Ending => {
+    const exit = exitCode === undefined ? originalMessage : `exit code ${exitCode}`;
+    const cause = [signal ? `signal ${signal}` : exit, oneLine(stderr.slice(-300), 300)].filter(Boolean).join(": ");
+    return { code: exitCode, stderr, cause };
+  });
   async function stop(): Promise<void> {
     signal("SIGTERM");
     const force = setTimeout(signal, GRACE_MS, "SIGKILL");
@@ -120,7 +112,7 @@ export function startAgent(launch: Launch): AgentProcess {
 function signalGroup(pid: number, signal: NodeJS.Signals): void {
   if (windows) {
     const taskkill = join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
-    spawn(taskkill, ["/T", "/F", "/PID", String(pid)], { stdio: "ignore", windowsHide: true }).on("error", () => {});
+    execa(taskkill, ["/T", "/F", "/PID", String(pid)], { stdio: "ignore", reject: false });
     return;
   }
   try {

@@ -1,6 +1,6 @@
-import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { parse } from "node:path";
+import { execa } from "execa";
 
 // A process that is killed outright runs no handler, but its pipes close. The watchdog reads what there is to clear
 // up, as lines of "agents PID…" (the last one counts) and "folder PATH", and acts when its input ends.
@@ -39,17 +39,18 @@ function start(): Socket {
   const [command, args] =
     process.platform === "win32" ? [process.execPath, ["-e", windows]] : ["/bin/sh", ["-c", shell, "discuss-watchdog"]];
   // Detached, so that a signal to the server's whole group spares it.
-  const child = spawn(command, args, {
+  const child = execa(command, args, {
     cwd: parse(process.execPath).root,
     detached: true,
-    windowsHide: true,
+    reject: false,
     stdio: ["pipe", "ignore", "ignore"],
   });
   const input = child.stdin as Socket;
   const forget = () => {
     if (pipe === input) pipe = undefined;
   };
-  child.on("error", forget).on("exit", forget).unref();
+  child.then(forget);
+  child.unref();
   input.on("error", forget).unref();
   for (const folder of folders) input.write(`folder ${folder}\n`);
   return input;

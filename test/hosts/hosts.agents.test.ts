@@ -1,10 +1,10 @@
 // The real Codex, Gemini CLI and OpenCode, each as host and as its own stand-ins. Only the model's words are scripted.
 import { readFileSync, writeFileSync } from "node:fs";
-import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { startModel } from "../../scripted-model/server.mjs";
 import { pointAt, wires } from "../support/agents.mjs";
 import { sandbox } from "../support/sandbox.mjs";
+import { inTerminal } from "../support/terminal.mjs";
 import { facilitator, isFacilitator, isStandIn, QUESTION, resultsOf, standIn, TYPED } from "./script.ts";
 import { discuss, logIn, runIn, shop, snapshot } from "./support.ts";
 
@@ -39,12 +39,7 @@ const hosts = {
 
 /** The person, in a terminal of their own, with the command that the installation gave them. */
 async function approve(box, cwd: string): Promise<void> {
-  const command = box.path("home/.local/bin/discuss");
-  const args =
-    process.platform === "darwin"
-      ? ["-q", "/dev/null", command, "approve"]
-      : ["-qec", `${command} approve`, "/dev/null"];
-  const terminal = runIn(box, (await execa("which", ["script"])).stdout, args, { cwd });
+  const terminal = runIn(box, ...inTerminal([box.path("home/.local/bin/discuss"), "approve"]), { cwd });
   terminal.stdout.on("data", (chunk) => String(chunk).includes("[y/N]") && terminal.stdin.write("y\n"));
   expect((await terminal).stdout).toContain("Approved.");
 }

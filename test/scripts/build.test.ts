@@ -1,30 +1,43 @@
-import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { Script } from "node:vm";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
+import { snapshot } from "../hosts/support.ts";
 import { root, sandbox } from "../support/sandbox.mjs";
 
 const dist = join(root, "dist");
-const bytecode = `${process.version}-${process.platform}-${process.arch}`;
+const read = (...parts) => readFileSync(join(...parts), "utf8");
 
-test("V8 accepts the bytecode of every chunk", () => {
-  const chunks = readdirSync(dist).filter((name) => name.endsWith(".js"));
-  expect(chunks.length).toBeGreaterThan(10);
-  for (const name of chunks) {
-    const cachedData = readFileSync(join(dist, bytecode, `${name}.bin`));
-    expect(new Script(readFileSync(join(dist, name), "utf8"), { cachedData }).cachedDataRejected, name).toBe(false);
-  }
-});
-
-test("the program runs where V8 refuses its bytecode, and where there is none for this Node", async () => {
+test("the same source builds to the same bytes", async () => {
   const box = sandbox();
   onTestFinished(box.remove);
-  for (const name of ["dist", "package.json"]) cpSync(join(root, name), box.path(name), { recursive: true });
-  const list = async (...flags) =>
-    (await execa(process.execPath, [...flags, box.path("dist", "discuss.mjs"), "list"], { cwd: box.home })).stdout;
+  for (const name of ["src", "scripts", "package.json", "tsconfig.json"]) {
+    cpSync(join(root, name), box.path(name), { recursive: true });
+  }
+  symlinkSync(join(root, "node_modules"), box.path("node_modules"));
+  const build = async () => {
+    await execa(process.execPath, [box.path("scripts", "build.mjs")]);
+    return snapshot(box.path("dist"));
+  };
+  expect(await build()).toEqual(await build());
+});
 
-  expect(await list("--no-opt")).toContain("No meeting");
-  rmSync(box.path("dist", bytecode), { recursive: true });
-  expect(await list()).toContain("No meeting");
+test("every bundled package's licence ships beside it", () => {
+  const notices = read(dist, "THIRD-PARTY-NOTICES.txt");
+  // The bundler heads each module's code with its path.
+  const code = readdirSync(dist).flatMap((name) => (name.endsWith(".mjs") ? read(dist, name) : []));
+  const paths = code.join("\n").matchAll(/^\/\/ (\S*node_modules\/(?:@[^/]+\/)?[^/]+)\//gm);
+  const folders = [...new Set([...paths].map(([, folder]) => join(root, folder)))];
+  expect(folders).toContain(join(root, "node_modules", "commander"));
+
+  for (const folder of folders) {
+    const { name, version } = JSON.parse(read(folder, "package.json"));
+    expect(notices).toContain(`\n${name} ${version} (`);
+    const file = readdirSync(folder).find((each) => /^licen/i.test(each));
+    if (file) expect(notices).toContain(read(folder, file).trim());
+  }
+  // A licence that is new here needs reading first: ours is MIT.
+  for (const [, licence] of notices.matchAll(/^-{80}\n\n.* \((.+)\)$/gm)) {
+    expect(licence).toMatch(/^\(?(MIT|ISC|BSD-[23]-Clause|Apache-2\.0|Unlicense|0BSD|BlueOak-1\.0\.0|CC0-1\.0)\b/);
+  }
 });

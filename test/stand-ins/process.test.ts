@@ -86,11 +86,13 @@ test("nothing outlives a server whose whole group is killed with SIGKILL", async
     startAgent(${JSON.stringify(stubborn)}).stdout.once("data", (pids) => console.log(path, String(pids)));`;
   await build({
     stdin: { contents, resolveDir: join(root, "src", "stand-ins") },
-    outfile: box.path("server.cjs"),
+    outfile: box.path("server.mjs"),
+    format: "esm",
+    banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
     bundle: true,
     platform: "node",
   });
-  const server = spawn(process.execPath, [box.path("server.cjs")], { detached: true });
+  const server = spawn(process.execPath, [box.path("server.mjs")], { detached: true });
   const [folder, ...pids] = await wordsFrom(server.stdout);
   expect([existsSync(folder), ...pids.map(isRunning)]).toEqual([true, true, true]);
 

@@ -3,6 +3,7 @@ import { onTestFinished } from "vitest";
 import { startModel } from "../../scripted-model/server.mjs";
 import { startHost } from "./host.mjs";
 import { binary, sandbox } from "./sandbox.mjs";
+import { inTerminal } from "./terminal.mjs";
 
 export const QUIET = "I AM HAPPY FOR NOW!!!";
 export const opening = {
@@ -64,10 +65,7 @@ export async function project(script = (seat) => `This is ${seat}.`, { config, p
     cli: (args, given) => execa(process.execPath, [binary, ...args], { ...options, ...given }),
     /** `discuss approve` in a real terminal, answered with these keys. */
     async approveInTerminal(keys, ...args) {
-      const words = [process.execPath, binary, "approve", ...args];
-      const flags =
-        process.platform === "darwin" ? ["-q", "/dev/null", ...words] : ["-qec", words.join(" "), "/dev/null"];
-      const terminal = execa("/usr/bin/script", flags, options);
+      const terminal = execa(...inTerminal([process.execPath, binary, "approve", ...args]), options);
       terminal.stdout.on("data", (chunk) => String(chunk).includes("[y/N]") && terminal.stdin.write(keys));
       return terminal;
     },

@@ -1,14 +1,14 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { basename, delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { execaSync } from "execa";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const binary = join(root, "dist", "discuss.mjs");
 
 const systemTools = ["git", "sh", "bash", "env", "ps", "cat", "ls", "uname", "which", "dirname", "sed", "tar"];
-let toolPaths;
+const folders = (process.env.PATH ?? "").split(delimiter);
+const toolPaths = systemTools.flatMap((tool) => folders.map((folder) => join(folder, tool)).find(existsSync) ?? []);
 
 /**
  * A temporary folder with its own HOME, and an environment that holds nothing of this machine's: its PATH has node,
@@ -19,8 +19,7 @@ export function sandbox({ packages = [], env = {}, under = tmpdir() } = {}) {
   const [home, bin, tmp] = ["home", "bin", "tmp"].map((name) => join(dir, name));
   for (const folder of [home, bin, tmp]) mkdirSync(folder);
 
-  toolPaths ??= execaSync("which", systemTools).stdout.split("\n");
-  for (const [i, tool] of systemTools.entries()) symlinkSync(toolPaths[i], join(bin, tool));
+  for (const path of toolPaths) symlinkSync(path, join(bin, basename(path)));
   symlinkSync(process.execPath, join(bin, "node"));
   const agents = packages.map((name) => join(root, "test", "packages", name, "node_modules", ".bin"));
 

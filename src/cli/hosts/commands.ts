@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { dropBlanks } from "../../hosts/environment.ts";
 
 const HOSTS = "claude, codex, gemini, opencode or pi";
 const DRY_RUN = "say what would change, and change nothing";
@@ -23,8 +24,8 @@ export function addHostCommands(program: Command): void {
     .description("check each agent and installation, and say how to mend it; spends nothing")
     .action(async () => (await import("./doctor.ts")).doctor());
 
-  program.hook("preAction", async (_, command) => {
-    if (command.name() === "mcp" && process.env.GEMINI_CLI) (await import("../../hosts/environment.ts")).dropBlanks();
+  program.hook("preAction", (_, command) => {
+    if (command.name() === "mcp" && process.env.GEMINI_CLI) dropBlanks();
   });
 
   program.command("hook", { hidden: true }).action(async () => (await import("./hook.ts")).hook());

@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { get, type IncomingMessage } from "node:http";
 import { type AddressInfo, createServer } from "node:net";
-import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
+import { lineBatches } from "../../base/lines.ts";
 import { sumUsage, type Usage } from "../../base/usage.ts";
 import type { Progress } from "../confined/progress.ts";
 
@@ -78,16 +78,13 @@ export async function follow(server: Server, sessionId: string, progress: Progre
   }
 
   const events = await server.open("/event");
-  createInterface({ input: events })
-    // The stream breaks when the process ends, which the turn hears of by itself.
-    .on("error", () => {})
-    .on("line", (line) => {
-      try {
-        if (line.startsWith("data:")) onEvent(JSON.parse(line.slice("data:".length)));
-      } catch (error) {
-        progress.end(error);
-      }
-    });
+  async function read(): Promise<void> {
+    for await (const lines of lineBatches(events)) {
+      for (const line of lines) if (line.startsWith("data:")) onEvent(JSON.parse(line.slice("data:".length)));
+    }
+  }
+  // The stream breaks when the turn or the process ends, which the turn hears of by itself.
+  read().catch((error) => error instanceof SyntaxError && progress.end(error));
   await prompt().finally(() => events.destroy());
 
   // The last events may have been on their way still.

@@ -1,4 +1,5 @@
-import { createInterface } from "node:readline";
+import { jsonOf } from "../../base/json.ts";
+import { lineBatches } from "../../base/lines.ts";
 import type { AgentProcess } from "../process.ts";
 
 interface Message {
@@ -16,7 +17,7 @@ export interface Rpc {
 }
 
 /** The app server's JSON-RPC, a message to a line. Whatever it asks of us, an approval above all, is refused. */
-export function connect({ stdin, stdout }: AgentProcess): Rpc {
+export function connect({ stdin, stdout, stop }: AgentProcess): Rpc {
   const waiting = new Map<Message["id"], (answer: Message) => void>();
   const send = (message: object) => void stdin.write(`${JSON.stringify(message)}\n`);
   let requests = 0;
@@ -31,23 +32,20 @@ export function connect({ stdin, stdout }: AgentProcess): Rpc {
     notify: (method) => send({ method }),
   };
 
-  createInterface({ input: stdout }).on("line", (line) => {
-    const message = parse(line);
+  function receive(message: Message): void {
     const { id, method } = message;
     if (!method) {
       waiting.get(id)?.(message);
       waiting.delete(id);
     } else if (id === undefined) rpc.onNotification?.(message);
     else send({ id, error: { code: -32601, message: "A stand-in has nobody to ask." } });
-  });
-  return rpc;
-}
-
-function parse(line: string): Message {
-  try {
-    return JSON.parse(line) ?? {};
-  } catch {
-    // A version manager's shim may print a line of its own.
-    return {};
   }
+
+  async function read(): Promise<void> {
+    // A version manager's shim may print a line of its own.
+    for await (const lines of lineBatches(stdout)) for (const line of lines) receive(jsonOf(line) ?? {});
+  }
+  // Whoever waits for an answer hears of the process's end.
+  read().catch(stop);
+  return rpc;
 }

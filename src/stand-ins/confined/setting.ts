@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import { ownCommand } from "../../base/package.ts";
 import { withInstructions } from "../../workspace/instructions.ts";
 import { workspaceArguments } from "../../workspace/workspace.ts";
@@ -41,8 +42,7 @@ export function agentFolder(name: string, files: Record<string, string> = {}): s
     if (existsSync(path) && readFileSync(path, "utf8") === text) continue;
     // In one step, since another meeting's agent may be reading it.
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(`${path}.${process.pid}`, text, { mode: 0o600 });
-    renameSync(`${path}.${process.pid}`, path);
+    writeFileAtomic.sync(path, text, { mode: 0o600 });
   }
   return realpathSync(folder);
 }
