@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Refusal } from "../../src/base/refusal.ts";
-import { SERVER } from "../../src/stand-ins/confined/setting.ts";
+import { SERVER } from "../../src/stand-ins/confined/inputs.ts";
 import { pointAt, toolName, wires } from "../support/agents.mjs";
 import { root } from "../support/sandbox.mjs";
 import { type Adapter, calling, failureOf, rig } from "./rig.ts";

@@ -6,7 +6,7 @@ import * as z from "zod/mini";
 import { configPath, userConfig } from "../../base/config.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { oneLine } from "../../base/text.ts";
-import { agentFolder, SERVER, TOOLS } from "../confined/setting.ts";
+import { agentFolder, SERVER, TOOLS } from "../confined/inputs.ts";
 import { watchFolder } from "../watchdog.ts";
 import type { Profile } from "./profile.ts";
 

@@ -13,14 +13,14 @@ function agentNamed(name: string): Agent {
   const profile = profiles.get(name) ?? configured(name);
   const agent: Agent = {
     ...profile,
-    async start(brief) {
+    async start(inputs) {
       const scratch = scratchFolder();
       try {
-        const recipe = await profile.prepare(brief, scratch.path);
-        const started = startAgent({ command: profile.command, ...recipe });
-        const cleared = started.ended.then(scratch.remove).then(recipe.clear);
+        const invocation = await profile.prepare(inputs, scratch.path);
+        const started = startAgent({ command: profile.command, ...invocation });
+        const cleared = started.ended.then(scratch.remove).then(invocation.clear);
         const child = { ...started, stop: () => started.stop().then(() => cleared) };
-        return { child, opened: openSession({ agent, profile, recipe, child }, brief) };
+        return { child, opened: openSession({ agent, profile, invocation, child }, inputs) };
       } catch (error) {
         await scratch.remove();
         throw error;

@@ -1,7 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { agentFolder, SERVER, TOOLS } from "../confined/setting.ts";
+import { agentFolder, SERVER, TOOLS } from "../confined/inputs.ts";
 import type { Profile } from "./profile.ts";
 
 const nameOf = (tool: string) => `mcp_${SERVER}_${tool}`;

@@ -5,7 +5,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { json } from "node:stream/consumers";
 import { lineBatches } from "../../base/lines.ts";
 import { sumUsage, type Usage } from "../../base/usage.ts";
-import type { Progress } from "../confined/progress.ts";
+import type { RunningTurn } from "../confined/running-turn.ts";
 
 const RETRIES = 2;
 const LONGEST_WAIT_MS = 30_000;
@@ -62,19 +62,19 @@ const usageOf = ({ tokens: { input, output, reasoning, cache }, cost }: Message)
 });
 
 /** Over ACP, OpenCode counts only a turn's last request, and tells of no retry and no cut reply. Its server does. */
-export async function follow(server: Server, sessionId: string, progress: Progress, prompt: () => Promise<unknown>) {
+export async function follow(server: Server, sessionId: string, running: RunningTurn, prompt: () => Promise<unknown>) {
   const requests = new Map<string, Message>();
   function note(message: Message): void {
     requests.set(message.id, message);
-    progress.usage = sumUsage(...[...requests.values()].map(usageOf).filter(({ input }) => input > 0));
-    progress.request(requests.size);
+    running.usage = sumUsage(...[...requests.values()].map(usageOf).filter(({ input }) => input > 0));
+    running.request(requests.size);
   }
 
   function onEvent({ type, properties: { info, status } }: Event): void {
     if (type === "message.updated" && info?.role === "assistant") note(info);
     if (type !== "session.status" || status?.type !== "retry") return;
-    if (status.attempt > RETRIES || status.next - Date.now() > LONGEST_WAIT_MS) progress.end(new Error(status.message));
-    else progress.activity("retrying");
+    if (status.attempt > RETRIES || status.next - Date.now() > LONGEST_WAIT_MS) running.end(new Error(status.message));
+    else running.activity("retrying");
   }
 
   const events = await server.open("/event");
@@ -84,7 +84,7 @@ export async function follow(server: Server, sessionId: string, progress: Progre
     }
   }
   // The stream breaks when the turn or the process ends, which the turn hears of by itself.
-  read().catch((error) => error instanceof SyntaxError && progress.end(error));
+  read().catch((error) => error instanceof SyntaxError && running.end(error));
   await prompt().finally(() => events.destroy());
 
   // The last events may have been on their way still.
@@ -97,9 +97,9 @@ export async function follow(server: Server, sessionId: string, progress: Progre
   const parts = ofThisTurn.length ? (saved.at(-1)?.parts ?? []) : [];
   const attempt = parts.slice(parts.findLastIndex(({ type }) => type === "step-start") + 1);
   const text = attempt.flatMap((part) => (part.type === "text" && part.text) || []).join("");
-  if (text && text !== progress.text) {
-    progress.activity("retrying");
-    progress.say(text);
+  if (text && text !== running.text) {
+    running.activity("retrying");
+    running.say(text);
   }
-  if (ofThisTurn.at(-1)?.finish === "length") progress.cut = "it reached its output limit";
+  if (ofThisTurn.at(-1)?.finish === "length") running.cut = "it reached its output limit";
 }

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { Refusal } from "../../base/refusal.ts";
 import { oneLine } from "../../base/text.ts";
 import { cannotConfine } from "../confined/agent.ts";
-import { agentFolder, SERVER, TOOLS } from "../confined/setting.ts";
+import { agentFolder, SERVER, TOOLS } from "../confined/inputs.ts";
 import { userModels } from "./opencode-config.ts";
 import { follow, planServer } from "./opencode-server.ts";
 import { optionOf, type Profile } from "./profile.ts";
@@ -31,15 +31,15 @@ export const opencode: Profile = {
     return tool ? { tool, input } : undefined;
   },
 
-  async prepare(brief, scratch) {
+  async prepare(inputs, scratch) {
     // Despite `--pure`, it runs the plugins and tools in the user's config folders, and those above its working
     // folder unless that is its config folder. So this folder is both, and only the models' settings are carried over.
     const cwd = agentFolder("opencode", NOTHING_TO_INSTALL);
     const { model: usual, ...providers } = userModels();
-    const model = brief.model ?? usual;
+    const model = inputs.model ?? usual;
     // In a file, because `{file:…}` and `{env:…}` are expanded anywhere in the config's own text.
     const system = join(scratch, "system.md");
-    writeFileSync(system, brief.system);
+    writeFileSync(system, inputs.system);
     if (model && /[{}]/.test(model)) throw unavailable(model);
     const config = {
       ...providers,
@@ -78,7 +78,7 @@ export const opencode: Profile = {
           throw cannotConfine(opencode, "it did not take the settings that it was given");
         }
         const tools = (await server.get<Record<string, { status: string; error?: string }>>("/mcp"))[SERVER];
-        if (brief.server && tools?.status !== "connected") {
+        if (inputs.server && tools?.status !== "connected") {
           throw new Error(`it could not reach the workspace's tools (${tools?.error ?? "no reason given"})`);
         }
         // Left to itself it falls back on a free hosted model, which would be sent the code with no login.
@@ -88,7 +88,7 @@ export const opencode: Profile = {
           throw new Refusal(`OpenCode has no model chosen. ${opencode.login} Then set "model" in its config.`);
         }
       },
-      follow: (sessionId, progress, prompt) => follow(server, sessionId, progress, prompt),
+      follow: (sessionId, running, prompt) => follow(server, sessionId, running, prompt),
     };
   },
 };

@@ -1,17 +1,17 @@
 import type { NewSessionResponse, PromptResponse, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
 import type { Agent } from "../confined/agent.ts";
-import type { Progress } from "../confined/progress.ts";
-import type { Brief } from "../confined/setting.ts";
+import type { AgentInputs } from "../confined/inputs.ts";
+import type { RunningTurn } from "../confined/running-turn.ts";
 import type { Launch } from "../process.ts";
 
 /** What differs between ACP agents. */
 export interface Profile extends Omit<Agent, "start"> {
   /** `scratch` is an empty folder for this one process. */
-  prepare(brief: Brief, scratch: string): Recipe | Promise<Recipe>;
+  prepare(inputs: AgentInputs, scratch: string): Invocation | Promise<Invocation>;
   /** The workspace tool that a call is for, with its input, or undefined for a tool of the agent's own. */
   identify(call: ToolCallUpdate): { tool: string; input: unknown } | undefined;
   /**
-   * Its recipe takes its own tools away and sets its system prompt and model. Without that, all there is to rely on
+   * Its invocation takes its own tools away and sets its system prompt and model. Without that, all there is to rely on
    * is what it reports over the protocol.
    */
   confined: boolean;
@@ -19,7 +19,7 @@ export interface Profile extends Omit<Agent, "start"> {
   firstStartsAlone?: boolean;
 }
 
-export interface Recipe extends Pick<Launch, "args" | "env"> {
+export interface Invocation extends Pick<Launch, "args" | "env"> {
   cwd: string;
   /** Clears up once the process has ended. */
   clear?(): Promise<void>;
@@ -28,7 +28,7 @@ export interface Recipe extends Pick<Launch, "args" | "env"> {
   /** Throws a Refusal unless the new session is the one that was asked for. */
   verify?(session: NewSessionResponse): void | Promise<void>;
   /** Follows a turn by other means than the protocol. `prompt` runs it. */
-  follow?(sessionId: string, progress: Progress, prompt: () => Promise<PromptResponse>): Promise<void>;
+  follow?(sessionId: string, running: RunningTurn, prompt: () => Promise<PromptResponse>): Promise<void>;
 }
 
 /** A session's setting of that category, such as "model", with the values on offer. */

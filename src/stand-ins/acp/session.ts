@@ -11,10 +11,10 @@ import {
 import { version } from "../../base/package.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { oneLine } from "../../base/text.ts";
-import { type Agent, cannotConfine, notLoggedIn, requireVersion, type Session } from "../confined/agent.ts";
-import { type Brief, SERVER } from "../confined/setting.ts";
+import { type Agent, type AgentSession, cannotConfine, notLoggedIn, requireVersion } from "../confined/agent.ts";
+import { type AgentInputs, SERVER } from "../confined/inputs.ts";
 import type { AgentProcess } from "../process.ts";
-import { optionOf, type Profile, type Recipe } from "./profile.ts";
+import { type Invocation, optionOf, type Profile } from "./profile.ts";
 import { AcpTurn } from "./turn.ts";
 
 const AUTH_REQUIRED = RequestError.authRequired().code;
@@ -22,12 +22,15 @@ const AUTH_REQUIRED = RequestError.authRequired().code;
 interface Started {
   agent: Agent;
   profile: Profile;
-  recipe: Recipe;
+  invocation: Invocation;
   child: AgentProcess;
 }
 
 /** It offers the agent no files and no terminal: only the workspace's MCP server. */
-export async function openSession({ agent, profile, recipe, child }: Started, brief: Brief): Promise<Session> {
+export async function openSession(
+  { agent, profile, invocation, child }: Started,
+  inputs: AgentInputs,
+): Promise<AgentSession> {
   let turn: AcpTurn | undefined;
   const output = Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>;
   const connection = client({ name: "discuss" })
@@ -39,7 +42,7 @@ export async function openSession({ agent, profile, recipe, child }: Started, br
   const peer = connection.agent;
 
   const watchForLogin = (chunk: Buffer) => {
-    if (recipe.loginPrompt?.test(String(chunk))) connection.close(notLoggedIn(agent));
+    if (invocation.loginPrompt?.test(String(chunk))) connection.close(notLoggedIn(agent));
   };
   child.stdout.on("data", watchForLogin);
   const hello = await peer.request("initialize", {
@@ -51,10 +54,10 @@ export async function openSession({ agent, profile, recipe, child }: Started, br
     throw cannotConfine(agent, `it speaks version ${hello.protocolVersion} of ACP, not ${PROTOCOL_VERSION}`);
   }
 
-  const env = Object.entries(brief.server?.env ?? {}).map(([name, value]) => ({ name, value }));
-  const mcpServers = brief.server ? [{ name: SERVER, ...brief.server, env }] : [];
+  const env = Object.entries(inputs.server?.env ?? {}).map(([name, value]) => ({ name, value }));
+  const mcpServers = inputs.server ? [{ name: SERVER, ...inputs.server, env }] : [];
   const session = await peer
-    .request<NewSessionResponse>("session/new", { cwd: recipe.cwd, mcpServers })
+    .request<NewSessionResponse>("session/new", { cwd: invocation.cwd, mcpServers })
     .catch((error) => {
       if (error?.code !== AUTH_REQUIRED) throw error;
       throw new Refusal(
@@ -63,25 +66,25 @@ export async function openSession({ agent, profile, recipe, child }: Started, br
     });
   child.stdout.off("data", watchForLogin);
   const { sessionId } = session;
-  await recipe.verify?.(session);
+  await invocation.verify?.(session);
 
-  if (brief.model && !profile.confined) {
+  if (inputs.model && !profile.confined) {
     const models = optionOf(session, "model");
-    if (!models?.values.includes(brief.model)) {
+    if (!models?.values.includes(inputs.model)) {
       const offer = models ? `Choose from ${oneLine(models.values.join(", "))}` : "Take `model` out of the seat";
-      throw new Refusal(`${agent.title} does not offer the model ${oneLine(brief.model)}. ${offer}.`);
+      throw new Refusal(`${agent.title} does not offer the model ${oneLine(inputs.model)}. ${offer}.`);
     }
-    await peer.request("session/set_config_option", { sessionId, configId: models.id, value: brief.model });
+    await peer.request("session/set_config_option", { sessionId, configId: models.id, value: inputs.model });
   }
 
   // ACP has no system prompt.
-  let opening = profile.confined ? "" : `${brief.system}\n\n`;
+  let opening = profile.confined ? "" : `${inputs.system}\n\n`;
   return {
     version: found,
-    async prompt(entries, progress) {
+    async prompt(entries, running) {
       const text = asText(opening + entries, profile);
       opening = "";
-      const current = new AcpTurn(profile, progress);
+      const current = new AcpTurn(profile, running);
       turn = current;
       const prompt = async () => {
         const response = await peer.request<PromptResponse>("session/prompt", {
@@ -94,7 +97,7 @@ export async function openSession({ agent, profile, recipe, child }: Started, br
         current.finish(response);
         return response;
       };
-      await (recipe.follow?.(sessionId, progress, prompt) ?? prompt());
+      await (invocation.follow?.(sessionId, running, prompt) ?? prompt());
     },
   };
 }

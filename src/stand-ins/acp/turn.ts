@@ -6,7 +6,7 @@ import type {
   ToolCallUpdate,
 } from "@agentclientprotocol/sdk/unstable";
 import { describeCall } from "../../workspace/tools.ts";
-import type { Progress } from "../confined/progress.ts";
+import type { RunningTurn } from "../confined/running-turn.ts";
 import type { Profile } from "./profile.ts";
 
 /** ACP shows tool calls, not model requests. An agent that reports no more is allowed this many calls for each. */
@@ -22,24 +22,24 @@ const CUTS: Record<string, string> = {
 /** Reads one turn's updates, and holds the agent to the workspace's tools. */
 export class AcpTurn {
   readonly #profile: Profile;
-  readonly #progress: Progress;
+  readonly #running: RunningTurn;
   readonly #calls = new Map<string, ToolCallUpdate>();
   /** Calls of its own tools that may have run, by id. */
   readonly #unexplained = new Set<string>();
   #requests = 0;
 
-  constructor(profile: Profile, progress: Progress) {
+  constructor(profile: Profile, running: RunningTurn) {
     this.#profile = profile;
-    this.#progress = progress;
+    this.#running = running;
   }
 
   update(update: SessionUpdate): void {
     const { sessionUpdate: kind } = update;
     if (kind === "tool_call" || kind === "tool_call_update") this.#call(update);
     // Gemini sends one for each request, and starts its text again after a broken stream.
-    else if (kind === "usage_update" && this.#profile.confined) this.#progress.answered(++this.#requests);
-    else if (kind === "agent_thought_chunk" && update._meta?.retry) this.#progress.activity("retrying");
-    else if (kind === "agent_message_chunk" && update.content.type === "text") this.#progress.say(update.content.text);
+    else if (kind === "usage_update" && this.#profile.confined) this.#running.answered(++this.#requests);
+    else if (kind === "agent_thought_chunk" && update._meta?.retry) this.#running.activity("retrying");
+    else if (kind === "agent_message_chunk" && update.content.type === "text") this.#running.say(update.content.text);
   }
 
   permit({ toolCall, options }: RequestPermissionRequest): RequestPermissionOutcome {
@@ -51,15 +51,15 @@ export class AcpTurn {
   }
 
   finish({ stopReason, usage }: PromptResponse): void {
-    const progress = this.#progress;
+    const running = this.#running;
     // The protocol leaves open whether tokens count the turn or the session, so only a known agent's are taken.
     if (usage && this.#profile.confined) {
       const output = usage.outputTokens + (usage.thoughtTokens ?? 0);
-      progress.usage ??= { input: usage.inputTokens, output, cached: usage.cachedReadTokens ?? 0 };
+      running.usage ??= { input: usage.inputTokens, output, cached: usage.cachedReadTokens ?? 0 };
     }
-    for (const id of this.#unexplained) progress.usedOwnTool(this.#calls.get(id)?.title ?? id);
-    if (stopReason === "max_tokens" && !progress.text) throw new Error("its context window cannot hold this turn");
-    progress.cut = CUTS[stopReason];
+    for (const id of this.#unexplained) running.usedOwnTool(this.#calls.get(id)?.title ?? id);
+    if (stopReason === "max_tokens" && !running.text) throw new Error("its context window cannot hold this turn");
+    running.cut = CUTS[stopReason];
   }
 
   #merge(update: ToolCallUpdate): ToolCallUpdate {
@@ -77,14 +77,14 @@ export class AcpTurn {
     const isNew = !this.#calls.has(id);
     const call = this.#merge(update);
     const ours = identify(call);
-    if (!confined) this.#progress.request(this.#calls.size / CALLS_PER_REQUEST);
+    if (!confined) this.#running.request(this.#calls.size / CALLS_PER_REQUEST);
     if (isNew || (ours && status === "in_progress")) {
-      this.#progress.activity(ours ? describeCall(ours.tool, ours.input) : "trying a tool that it does not have");
+      this.#running.activity(ours ? describeCall(ours.tool, ours.input) : "trying a tool that it does not have");
     }
     if (ours) this.#unexplained.delete(id);
     // A confined agent shows a call of a tool that it does not have as running, and then as failed.
     else if (status === "completed" || (status === "in_progress" && !confined)) {
-      this.#progress.usedOwnTool(call.title ?? id);
+      this.#running.usedOwnTool(call.title ?? id);
     } else if (isNew && !confined) this.#unexplained.add(id);
   }
 }

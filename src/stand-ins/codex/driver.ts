@@ -1,8 +1,8 @@
 import { version } from "../../base/package.ts";
 import { Refusal } from "../../base/refusal.ts";
-import { type Agent, cannotConfine, check, notLoggedIn, requireVersion, type Session } from "../confined/agent.ts";
+import { type Agent, type AgentSession, cannotConfine, check, notLoggedIn, requireVersion } from "../confined/agent.ts";
 import { confinedStandIn } from "../confined/driver.ts";
-import { agentFolder, type Brief, SERVER } from "../confined/setting.ts";
+import { type AgentInputs, agentFolder, SERVER } from "../confined/inputs.ts";
 import { startAgent } from "../process.ts";
 import type { Driver } from "../stand-in.ts";
 import { connect, type Rpc } from "./rpc.ts";
@@ -45,7 +45,7 @@ const agent: Agent = {
   command: "codex",
   login: "Run `codex login`.",
   release: { oldest: "0.177.4", install: "npm install -g @openai/codex" },
-  async start(brief) {
+  async start(inputs) {
     const child = startAgent({
       command: agent.command,
       args: [
@@ -56,7 +56,7 @@ const agent: Agent = {
       cwd: agentFolder("codex"),
       env: { CODEX_INTERNAL_APP_SERVER_REMOTE_CONTROL_DISABLED: "1" },
     });
-    return { child, opened: openThread(connect(child), brief) };
+    return { child, opened: openThread(connect(child), inputs) };
   },
 };
 
@@ -70,7 +70,7 @@ interface Config {
   mcp_servers?: Record<string, unknown>;
 }
 
-async function openThread(rpc: Rpc, { system, model, server }: Brief): Promise<Session> {
+async function openThread(rpc: Rpc, { system, model, server }: AgentInputs): Promise<AgentSession> {
   const { userAgent } = await rpc.request<{ userAgent?: string }>("initialize", {
     clientInfo: { name: "discuss", version: version() },
     capabilities: { experimentalApi: true },
@@ -112,5 +112,5 @@ async function openThread(rpc: Rpc, { system, model, server }: Brief): Promise<S
     },
   });
   if (thread.environments?.length !== 0) throw cannotConfine(agent, "it kept its access to this machine's files");
-  return { version: found, prompt: (text, progress) => runTurn(rpc, thread.id, text, progress) };
+  return { version: found, prompt: (text, running) => runTurn(rpc, thread.id, text, running) };
 }

@@ -1,7 +1,7 @@
 import { sumUsage, type Usage } from "../../base/usage.ts";
 import { describeCall } from "../../workspace/tools.ts";
-import type { Progress } from "../confined/progress.ts";
-import { SERVER } from "../confined/setting.ts";
+import { SERVER } from "../confined/inputs.ts";
+import type { RunningTurn } from "../confined/running-turn.ts";
 import type { Rpc } from "./rpc.ts";
 
 type Item = { type: string; text?: string; server?: string; tool?: string; arguments?: unknown };
@@ -21,26 +21,26 @@ const RESOURCE_TOOL = /^(list|read)_mcp_resource/;
 /** Codex retries these too, though the answer will be the same, and a cut reply is paid for each time. */
 const FINAL = /status 401|Incomplete response/;
 
-export function runTurn(rpc: Rpc, threadId: string, text: string, progress: Progress): Promise<void> {
+export function runTurn(rpc: Rpc, threadId: string, text: string, running: RunningTurn): Promise<void> {
   const usages = new Map<number, Usage>();
 
   function started({ type, server, tool = "", arguments: input }: Item): void {
-    if (OWN_TOOLS.includes(type)) progress.usedOwnTool(type);
-    else if (type === "agentMessage") progress.paragraph();
+    if (OWN_TOOLS.includes(type)) running.usedOwnTool(type);
+    else if (type === "agentMessage") running.paragraph();
     else if (type !== "mcpToolCall" || RESOURCE_TOOL.test(tool)) return;
-    else if (server === SERVER) progress.activity(describeCall(tool, input));
-    else progress.usedOwnTool(`${server} ${tool}`);
+    else if (server === SERVER) running.activity(describeCall(tool, input));
+    else running.usedOwnTool(`${server} ${tool}`);
   }
 
-  function counted({ last, total: running }: { last: Tokens; total: Tokens }): void {
+  function counted({ last, total }: { last: Tokens; total: Tokens }): void {
     // By the running total, because Codex repeats a count when only its rate limits have changed.
-    usages.set(running.inputTokens, {
+    usages.set(total.inputTokens, {
       input: last.inputTokens,
       cached: last.cachedInputTokens,
       output: last.outputTokens,
     });
-    progress.usage = sumUsage(...[...usages.values()]);
-    progress.answered(usages.size);
+    running.usage = sumUsage(...[...usages.values()]);
+    running.answered(usages.size);
   }
 
   return new Promise((resolve, reject) => {
@@ -50,15 +50,15 @@ export function runTurn(rpc: Rpc, threadId: string, text: string, progress: Prog
       if (method === "item/started") started(params.item);
       else if (method === "item/agentMessage/delta") {
         streamed = true;
-        progress.say(params.delta);
+        running.say(params.delta);
       } else if (method === "item/completed" && params.item.type === "agentMessage") {
-        if (!streamed) progress.say(params.item.text ?? "");
+        if (!streamed) running.say(params.item.text ?? "");
         streamed = false;
       } else if (method === "thread/tokenUsage/updated") counted(params.tokenUsage);
       else if (method === "error" && params.willRetry) {
         const cause = params.error.additionalDetails ?? params.error.message;
         if (FINAL.test(cause)) reject(new Error(cause));
-        else progress.activity("retrying");
+        else running.activity("retrying");
       } else if (method === "turn/completed") {
         const { status, error } = params.turn;
         rpc.onNotification = undefined;

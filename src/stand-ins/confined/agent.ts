@@ -1,8 +1,8 @@
 import { messageOf, Refusal } from "../../base/refusal.ts";
 import { oneLine } from "../../base/text.ts";
 import { type AgentProcess, requireCommand, runAgent } from "../process.ts";
-import type { Progress } from "./progress.ts";
-import type { Brief } from "./setting.ts";
+import type { AgentInputs } from "./inputs.ts";
+import type { RunningTurn } from "./running-turn.ts";
 
 const START_SECONDS = 45;
 
@@ -16,13 +16,13 @@ export interface Agent {
   /** The oldest version on which its confinement was tested, and the command that installs or updates it. */
   release?: { oldest: string; install: string };
   /** Starts the process, with the handshake that opens its session. Calls no model. */
-  start(brief: Brief): Promise<{ child: AgentProcess; opened: Promise<Session> }>;
+  start(inputs: AgentInputs): Promise<{ child: AgentProcess; opened: Promise<AgentSession> }>;
 }
 
-export interface Session {
+export interface AgentSession {
   version: string;
-  /** Runs one turn, telling `progress` of it. */
-  prompt(text: string, progress: Progress): Promise<void>;
+  /** Runs one turn, telling `running` of it. */
+  prompt(text: string, running: RunningTurn): Promise<void>;
 }
 
 export const notLoggedIn = ({ title, login }: Agent) => new Refusal(`${title} is not logged in. ${login}`);
@@ -56,12 +56,12 @@ export async function whileAlive<T>(child: AgentProcess, work: Promise<T>): Prom
 }
 
 /** A confined session, or a Refusal and no process. */
-export async function open(agent: Agent, brief: Brief): Promise<{ child: AgentProcess; session: Session }> {
+export async function open(agent: Agent, inputs: AgentInputs): Promise<{ child: AgentProcess; session: AgentSession }> {
   requireCommand({ command: agent.command, install: agent.release?.install });
   let child: AgentProcess | undefined;
   let timer: NodeJS.Timeout | undefined;
   try {
-    const started = await agent.start(brief);
+    const started = await agent.start(inputs);
     child = started.child;
     const late = new Promise<never>((_, reject) => {
       timer = setTimeout(reject, START_SECONDS * 1000, new Error(`it gave no answer in ${START_SECONDS} seconds`));

@@ -3,8 +3,8 @@ import { oneLine } from "../../base/text.ts";
 import { causeOf } from "../failure.ts";
 import { type Reply, type Role, type StandIn, type Turn, TurnFailure } from "../stand-in.ts";
 import { type Agent, open, whileAlive } from "./agent.ts";
-import { Progress } from "./progress.ts";
-import { briefOf } from "./setting.ts";
+import { inputsOf } from "./inputs.ts";
+import { RunningTurn } from "./running-turn.ts";
 
 /**
  * A stand-in whose session lasts as long as its process. Ending the process is the one way to stop an agent that is
@@ -12,34 +12,34 @@ import { briefOf } from "./setting.ts";
  */
 export async function confinedStandIn(agent: Agent, role: Role): Promise<StandIn> {
   // The handshake is waited for: only it shows that the agent is logged in and confined.
-  const { child, session } = await open(agent, briefOf(role));
+  const { child, session } = await open(agent, inputsOf(role));
   let alive = true;
-  let running: Progress | undefined;
+  let current: RunningTurn | undefined;
   child.ended.then(() => {
     alive = false;
   });
 
   function close(): Promise<void> {
     alive = false;
-    running?.end(new TurnFailure("The turn was stopped."));
+    current?.end(new TurnFailure("The turn was stopped."));
     return child.stop();
   }
 
   async function turn(turn: Turn): Promise<Reply> {
     if (turn.signal.aborted) throw new TurnFailure("The turn was stopped.");
     if (!alive) throw new TurnFailure(`${agent.title}'s session has ended.`, { session: "lost" });
-    const progress = new Progress(turn);
-    running = progress;
+    const running = new RunningTurn(turn);
+    current = running;
     turn.signal.addEventListener("abort", close);
     try {
-      await Promise.race([progress.ended, whileAlive(child, session.prompt(turn.text, progress))]);
-      if (!progress.text.trim()) throw new Error(progress.cut ?? "its reply was empty");
-      return { text: progress.text, usage: progress.usage, cut: progress.cut };
+      await Promise.race([running.ended, whileAlive(child, session.prompt(turn.text, running))]);
+      if (!running.text.trim()) throw new Error(running.cut ?? "its reply was empty");
+      return { text: running.text, usage: running.usage, cut: running.cut };
     } catch (error) {
       close();
-      throw failureOf(agent, error, progress);
+      throw failureOf(agent, error, running);
     } finally {
-      running = undefined;
+      current = undefined;
       turn.signal.removeEventListener("abort", close);
     }
   }
@@ -47,7 +47,7 @@ export async function confinedStandIn(agent: Agent, role: Role): Promise<StandIn
   return { turn, rest: close, close };
 }
 
-function failureOf({ title, login }: Agent, error: unknown, { usage }: Progress): TurnFailure {
+function failureOf({ title, login }: Agent, error: unknown, { usage }: RunningTurn): TurnFailure {
   if (error instanceof TurnFailure) return new TurnFailure(error.message, { usage });
   const said = oneLine(messageOf(error), 400).replace(/\.$/, "");
   const cause = causeOf(said);

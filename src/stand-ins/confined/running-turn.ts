@@ -4,7 +4,7 @@ import type { Usage } from "../../base/usage.ts";
 import { type Turn, TurnFailure } from "../stand-in.ts";
 
 /** One turn, as its session reports it. */
-export class Progress {
+export class RunningTurn {
   /** What was said since the last activity. */
   text = "";
   usage?: Usage;

@@ -12,14 +12,14 @@ export const SERVER = "discuss-workspace";
 export const TOOLS = ["read", "list", "search"];
 
 /** What a session needs to know of its role. */
-export interface Brief {
+export interface AgentInputs {
   system: string;
   model?: string;
   /** The workspace's MCP server. A persona has none. */
   server?: { command: string; args: string[]; env: Record<string, string> };
 }
 
-export function briefOf({ seat: { model }, workspace, system }: Role): Brief {
+export function inputsOf({ seat: { model }, workspace, system }: Role): AgentInputs {
   if (!workspace) return { system, model };
   const [command, ...args] = ownCommand("workspace", ...workspaceArguments(workspace));
   const note = `Your workspace is not the working folder. Only the ${SERVER} tools reach it, by relative paths.`;
