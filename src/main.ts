@@ -7,20 +7,9 @@ import { printable } from "./base/text.ts";
 import { addHostCommands } from "./cli/hosts/commands.ts";
 import { addRunCommands } from "./cli/run/commands.ts";
 import { addViewCommands } from "./cli/view/commands.ts";
-import type { OpenRoom } from "./mcp/meetings.ts";
 import { addPodCommands } from "./pods/commands/commands.ts";
 
 const LOG = "a log's path or file name, or a folder for its latest (default: the latest here)";
-
-const openRoom: OpenRoom = async ({ agent, roots, dialogs }) => {
-  const [{ Room }, { anyDriver, placeHere }] = await Promise.all([import("./meeting/room.ts"), import("./wiring.ts")]);
-  const summon = async (log: string) => (await import("./viewer/summon.ts")).summonViewer(log);
-  return new Room({
-    place: async () => placeHere(await roots()),
-    person: dialogs ?? { summon },
-    driver: anyDriver(agent),
-  });
-};
 
 const program = new Command("discuss")
   .description("Meetings between read-only AI stand-ins for your repositories.")
@@ -74,7 +63,7 @@ addPodCommands(program);
 program
   .command("mcp")
   .description("serve speak, status and summarize to a host, over stdio")
-  .action(async () => (await import("./mcp/meetings.ts")).serveMeetings(openRoom));
+  .action(async () => (await import("./cli/mcp.ts")).mcp());
 
 program
   .command("workspace", { hidden: true })

@@ -11,7 +11,8 @@ const LAYERS = [
   ["wiring.ts"],
   ["mcp", "viewer", "facilitator", "hosts", "pods/guest", "pods/driver"],
   ["meeting"],
-  ["minutes", "stand-ins"],
+  ["stand-ins"],
+  ["minutes"],
   ["seats"],
   ["log", "workspace", "pods/client"],
   ["base"],
@@ -36,6 +37,12 @@ const crossing = imports.filter(({ file, target, isOurs }) => isOurs && partOf(f
 test("every file is in a layer, and imports point down", () => {
   expect(files.filter((file) => !partOf(file))).toEqual([]);
   expect(crossing.filter(({ file, target }) => rowOf(target) <= rowOf(file))).toEqual([]);
+});
+
+test("fronts import meeting/index.ts and the minutes' views, and nothing deeper", () => {
+  const fronts = crossing.filter(({ file }) => rowOf(file) < rowOf("meeting"));
+  const isDeep = /^(?:log\/|minutes\/fold|meeting\/(?!index))/;
+  expect(fronts.filter(({ target }) => isDeep.test(target))).toEqual([]);
 });
 
 test("only mcp/ uses the MCP SDK", () => {

@@ -24,4 +24,4 @@ export function shellWord(word: string): string {
 }
 
 /** The letters and digits alone, for telling whether two texts say the same. */
-export const essence = (text = ""): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+export const normalized = (text = ""): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");

@@ -1,15 +1,14 @@
 import { dirname, resolve } from "node:path";
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
-import type { Seat } from "../log/entry.ts";
-import { Meeting } from "../meeting/meeting.ts";
-import { type Rechecked, recheck } from "../meeting/recheck.ts";
+import { Meeting, pickLog, type Rechecked, recheck } from "../meeting/index.ts";
 import { writeBrief } from "../minutes/brief.ts";
-import { placeOf } from "../minutes/parse/citation.ts";
+import type { Seat } from "../minutes/events.ts";
+import { placeOf } from "../minutes/words.ts";
 import { unapprovedFolders } from "../seats/approved.ts";
 import { findSeat } from "../seats/names.ts";
 import { realOrSame } from "../seats/paths.ts";
-import { chooseLog, print } from "./logs.ts";
+import { print } from "./logs.ts";
 
 /** The seat of that name, or else the only one that reads that folder. */
 function seatMeant(seats: Seat[], name: string): { name: string } | undefined {
@@ -18,23 +17,24 @@ function seatMeant(seats: Seat[], name: string): { name: string } | undefined {
 }
 
 export async function brief(name: string, log?: string): Promise<void> {
-  const path = chooseLog(log, ({ seats }) => seatMeant(seats, name) !== undefined);
-  const meeting = await Meeting.open(path);
-  const { minutes } = meeting;
-  const seat = minutes.seats.get(seatMeant(meeting.log.header.seats, name)?.name ?? "");
+  const path = pickLog(log, ({ seats }) => seatMeant(seats, name) !== undefined);
+  const { view } = await Meeting.open(path);
+  const seat = seatMeant(view.seats, name);
   if (!seat)
-    throw new Refusal(`There is no seat "${name}" in ${path}. Its seats are: ${[...minutes.seats.keys()].join(", ")}.`);
-  if (!minutes.summary)
+    throw new Refusal(
+      `There is no seat "${name}" in ${path}. Its seats are: ${view.seats.map((each) => each.name).join(", ")}.`,
+    );
+  if (!view.summary)
     throw new Refusal(`The meeting in ${path} has no summary yet. Let it finish, or name another log.`);
-  print(`${writeBrief(minutes, minutes.summary, seat)}\n\nThe whole meeting: ${path}`);
+  print(`${writeBrief(view, view.summary, seat)}\n\nThe whole meeting: ${path}`);
 }
 
 export async function check(log: string | undefined, { json }: { json?: boolean }): Promise<void> {
-  const path = chooseLog(log);
-  const { minutes } = await Meeting.open(path);
+  const path = pickLog(log);
+  const { view } = await Meeting.open(path);
   // A log that came with a repository must not be able to probe folders that the person never opened.
   const roots = [process.cwd(), resolve(dirname(path), "..", "..")];
-  const evidence = await recheck(minutes, (seat) => !unapprovedFolders([{ ...seat, file: undefined }], roots).length);
+  const evidence = await recheck(view, (seat) => !unapprovedFolders([{ ...seat, file: undefined }], roots).length);
   const tally = (status: Rechecked["status"]) => evidence.filter((item) => item.status === status).length;
   if (tally("gone")) process.exitCode = 1;
 

@@ -1,11 +1,10 @@
 import { prompt } from "../base/package.ts";
 import { count } from "../base/text.ts";
-import { isSpoken, type Seat } from "../log/entry.ts";
-import type { Meeting } from "../meeting/meeting.ts";
-import type { Person } from "../meeting/person.ts";
+import type { Meeting, Person } from "../meeting/index.ts";
+import { isSpoken, type Seat } from "../minutes/events.ts";
 
 /** What a facilitator is started with. */
-export interface Brief {
+export interface Briefing {
   agent: string;
   model?: string;
   chair?: string;
@@ -21,19 +20,19 @@ export interface Brief {
 const kindOf = ({ workspace, peer }: Seat): string => (workspace || peer ? "a project" : "a persona, with no code");
 
 /** The prompt that hosts get, and what their facilitator would know from having opened the meeting itself. */
-export function systemPrompt({ log, minutes }: Meeting, person: Person, brief: Brief): string {
-  const seats = log.header.seats.map((seat) => `${JSON.stringify(seat.name)} (${kindOf(seat)})`);
-  const history = minutes.summary
-    ? `This is a follow-up: call status({since: ${minutes.summary.n}}) for the earlier summary. Your first speak reopens the meeting.`
-    : log.entries.some(isSpoken) && "It was interrupted: first call status({since: 1}) for what has been said.";
+export function systemPrompt({ view }: Meeting, person: Person, briefing: Briefing): string {
+  const seats = view.seats.map((seat) => `${JSON.stringify(seat.name)} (${kindOf(seat)})`);
+  const history = view.summary
+    ? `This is a follow-up: call status({since: ${view.summary.n}}) for the earlier summary. Your first speak reopens the meeting.`
+    : view.events.some(isSpoken) && "It was interrupted: first call status({since: 1}) for what has been said.";
   const more = person.absent ? "and cannot grant more" : "and is asked if you go past that";
   const opened = [
     `Its seats: ${seats.join(", ")}.`,
     history,
-    `The person has granted ${count(brief.roundsLeft, "round")} from here, ${more}.`,
+    `The person has granted ${count(briefing.roundsLeft, "round")} from here, ${more}.`,
     !person.ask && "Nobody is there to answer a question: put what only they can decide in `unresolved`.",
     "The person is shown the summary, so write nothing outside your calls.",
   ];
-  const topic = brief.followUp ?? minutes.topic;
-  return prompt("facilitator", { topic, chair: brief.chair, opened: opened.filter(Boolean).join(" ") });
+  const topic = briefing.followUp ?? view.topic;
+  return prompt("facilitator", { topic, chair: briefing.chair, opened: opened.filter(Boolean).join(" ") });
 }

@@ -1,15 +1,13 @@
 import { messageOf } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
 import type { Usage } from "../base/usage.ts";
-import { DISCUSS } from "../log/entry.ts";
-import type { Room, Sitting } from "../meeting/room.ts";
-import { keepsSession } from "../meeting/session.ts";
-import { summarize } from "../meeting/summarize.ts";
+import type { ActiveMeeting, Registry } from "../meeting/index.ts";
+import { keepsSession, summarize } from "../meeting/index.ts";
 import { describeUsage } from "../minutes/words.ts";
 import { TurnFailure } from "../stand-ins/stand-in.ts";
-import { type Brief, systemPrompt } from "./briefing.ts";
+import { type Briefing, systemPrompt } from "./briefing.ts";
+import { FacilitatorLimits, IDLE_REQUESTS } from "./limits.ts";
 import { startModel } from "./model.ts";
-import { IDLE_REQUESTS, Patience } from "./patience.ts";
 import { Spending } from "./spending.ts";
 import { boundVerbs } from "./tools.ts";
 
@@ -29,37 +27,42 @@ export interface Facilitator {
   close(): Promise<void>;
 }
 
-/** Starts a facilitator for the room's meeting, without calling a model. */
-export async function startFacilitator(room: Room, sitting: Sitting, brief: Brief): Promise<Facilitator> {
-  const { meeting } = sitting;
-  const { person } = room.setup;
-  const before = meeting.log.entries.at(-1)?.n ?? 0;
+/** Starts a facilitator for the registry's meeting, without calling a model. */
+export async function startFacilitator(
+  registry: Registry,
+  active: ActiveMeeting,
+  briefing: Briefing,
+): Promise<Facilitator> {
+  const { meeting } = active;
+  const { person } = registry.front;
+  const before = meeting.lastNumber;
   const spending = new Spending(meeting);
-  const patience = new Patience(() => `${meeting.minutes.used} ${brief.watched && meeting.minutes.said?.n}`);
-  const model = await startModel(brief.agent, {
-    system: systemPrompt(meeting, person, brief),
-    tools: boundVerbs(room, meeting, brief, patience),
-    model: brief.model,
+  const limits = new FacilitatorLimits(() => `${meeting.view.used} ${briefing.watched && meeting.view.said?.n}`);
+  const model = await startModel(briefing.agent, {
+    system: systemPrompt(meeting, person, briefing),
+    tools: boundVerbs(registry, meeting, briefing, limits),
+    model: briefing.model,
   });
 
-  const isClosed = () => (meeting.minutes.summary?.n ?? 0) > before;
+  const isClosed = () => (meeting.view.summary?.n ?? 0) > before;
   /** Why no further request is made, though the meeting has no new summary. */
   function deadEnd(): string | undefined {
-    const { summary, answer } = meeting.minutes;
-    if (summary && answer?.declined && answer.n > before) return "The follow-up needs more rounds. Add --rounds.";
-    if (patience.silence.aborted) return "It was silent for as long as a turn may take.";
-    return patience.isSpent ? `It made ${IDLE_REQUESTS} requests in a row that brought nothing new.` : undefined;
+    const { summary, answer } = meeting.view;
+    if (summary && answer?.kind === "declined" && answer.n > before)
+      return "The follow-up needs more rounds. Add --rounds.";
+    if (limits.silence.aborted) return "It was silent for as long as a turn may take.";
+    return limits.isSpent ? `It made ${IDLE_REQUESTS} requests in a row that brought nothing new.` : undefined;
   }
 
   /** One turn of the model. Says why that brought no summary, and whether another could. */
   async function turn(text: string, signal: AbortSignal): Promise<{ why: string; canGoOn: boolean }> {
-    patience.startClock();
+    limits.startClock();
     try {
       const reply = await model.say(text, {
-        signal: AbortSignal.any([signal, patience.silence]),
+        signal: AbortSignal.any([signal, limits.silence]),
         finished: () => isClosed() || deadEnd() !== undefined,
         onUsage(usage) {
-          patience.countRequest();
+          limits.countRequest();
           spending.add(usage);
         },
       });
@@ -75,22 +78,22 @@ export async function startFacilitator(room: Room, sitting: Sitting, brief: Brie
     for (let text = "Begin."; ; text = REMINDER) {
       const { why, canGoOn } = await turn(text, signal);
       if (isClosed() || signal.aborted) return undefined;
-      if (deadEnd() || !canGoOn || !patience.mayRemind()) return deadEnd() ?? why;
+      if (deadEnd() || !canGoOn || !limits.mayRemind()) return deadEnd() ?? why;
     }
   }
 
   async function run(signal: AbortSignal): Promise<Ending> {
     const failure = await converse(signal);
-    if (!isClosed()) await sitting.table.clear("the meeting was interrupted.");
+    if (!isClosed()) await active.turns.dismiss("the meeting was interrupted.");
     // A person who is there can mend the cause and pick the meeting up. A script needs a summary.
-    if (failure && person.absent && !meeting.minutes.summary) {
-      await brief.begin();
-      await abandon(room, sitting, failure);
+    if (failure && person.absent && !meeting.view.summary) {
+      await briefing.begin();
+      await abandon(registry, active, failure);
     }
     const usage = meeting.unlogged;
-    if (usage && (usage.input || usage.output || usage.cost) && meeting.log.path) {
+    if (usage && (usage.input || usage.output || usage.cost) && meeting.path) {
       const text = `The facilitator used a further ${describeUsage(usage) || `$${usage.cost}`}.`;
-      await meeting.append(() => [{ from: DISCUSS, text, usage }]);
+      await meeting.append(() => [{ kind: "note", text, usage }]);
     }
     return { usage: spending.total, failure };
   }
@@ -98,12 +101,12 @@ export async function startFacilitator(room: Room, sitting: Sitting, brief: Brie
   return { run, close: () => model.close() };
 }
 
-async function abandon(room: Room, { meeting, news }: Sitting, failure: string): Promise<void> {
-  news.markShown(meeting.log.entries);
-  await summarize(room, {
+async function abandon(registry: Registry, { meeting, unread }: ActiveMeeting, failure: string): Promise<void> {
+  unread.markRead(meeting.view.events);
+  await summarize(registry, {
     abandoned: "the facilitator wrote no summary",
     decision: `No decision was recorded, so code closed the meeting. The facilitator stopped: ${failure}`,
     order: [],
-    unresolved: [meeting.minutes.topic, meeting.minutes.question?.text ?? []].flat().map((text) => oneLine(text, 2000)),
+    unresolved: [meeting.view.topic, meeting.view.question?.text ?? []].flat().map((text) => oneLine(text, 2000)),
   });
 }

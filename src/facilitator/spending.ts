@@ -1,5 +1,5 @@
 import { sumUsage, type Usage } from "../base/usage.ts";
-import type { Meeting } from "../meeting/meeting.ts";
+import type { Meeting } from "../meeting/index.ts";
 
 /** What the facilitator itself uses. It goes into the log with its next entry, and so into every total. */
 export class Spending {

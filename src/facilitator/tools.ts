@@ -1,29 +1,33 @@
 import { Refusal } from "../base/refusal.ts";
 import type { Tool } from "../base/tool.ts";
-import type { Meeting } from "../meeting/meeting.ts";
-import type { Room } from "../meeting/room.ts";
-import { verbs } from "../meeting/verbs.ts";
-import type { Brief } from "./briefing.ts";
-import type { Patience } from "./patience.ts";
+import type { Meeting, Registry } from "../meeting/index.ts";
+import { verbs } from "../meeting/index.ts";
+import type { Briefing } from "./briefing.ts";
+import type { FacilitatorLimits } from "./limits.ts";
 
 /** The arguments that open or name a meeting. Here they are code's to give. */
 const OURS = ["topic", "seats", "meeting"];
 const theirs = (fields: unknown) =>
   Object.fromEntries(Object.entries(Object(fields)).filter(([name]) => !OURS.includes(name)));
 
-/** The three verbs, bound to the room's one meeting. */
-export function boundVerbs(room: Room, meeting: Meeting, { followUp, begin }: Brief, patience: Patience): Tool[] {
-  const earlier = meeting.minutes.summary?.n;
+/** The three verbs, bound to the registry's one meeting. */
+export function boundVerbs(
+  registry: Registry,
+  meeting: Meeting,
+  { followUp, begin }: Briefing,
+  limits: FacilitatorLimits,
+): Tool[] {
+  const earlier = meeting.view.summary?.n;
   return verbs.map((verb) => ({
     ...verb,
     schema: { ...verb.schema, properties: theirs((verb.schema as { properties: object }).properties) },
     run: (input, { signal }) =>
-      patience.allow(verb.name, async () => {
+      limits.allow(verb.name, async () => {
         await begin();
-        const { summary } = meeting.minutes;
+        const { summary } = meeting.view;
         if (summary && summary.n !== earlier) throw new Refusal("The meeting is closed.");
-        const reopening = summary && { meeting: meeting.log.path, topic: followUp };
-        return verb.run({ ...theirs(input), ...reopening }, { room, signal, deadline: Number.POSITIVE_INFINITY });
+        const reopening = summary && { meeting: meeting.path, topic: followUp };
+        return verb.run({ ...theirs(input), ...reopening }, { registry, signal, deadline: Number.POSITIVE_INFINITY });
       }),
   }));
 }

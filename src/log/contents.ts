@@ -57,7 +57,7 @@ export class Contents {
   }
 
   /** These were appended in the instant of an editor's save, so what is missing before them was not deleted. */
-  doubt(entries: Entry[]): void {
+  markPossiblyLost(entries: Entry[]): void {
     for (const entry of entries) this.#lost.add(entry);
   }
 
@@ -89,8 +89,9 @@ export class Contents {
     if (typing && !/[.!?。！？]$/.test(typing)) return 4000;
     // An editor that saves in place passes through this state.
     if (tail?.torn) return 250;
-    // What was saved over is now only in memory, so it waits for nothing but half a sentence.
-    return this.#lost.size ? 0 : typing ? 1500 : undefined;
+    // Entries that were saved over exist only in memory now, so they are written back at once.
+    if (this.#lost.size) return 0;
+    return typing ? 1500 : undefined;
   }
 
   #uncopied(): string[] {

@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { join, resolve } from "node:path";
 import { codeOf, messageOf, Refusal } from "../base/refusal.ts";
-import type { Bookkeeping, Seat } from "./entry.ts";
+import type { Seat } from "./entry.ts";
 import { BOOKKEEPING, decode, parseHeader } from "./header.ts";
 
 export const meetingsFolder = (project: string): string => join(project, ".discuss", "meetings");
@@ -91,7 +91,7 @@ export function glance(path: string): Glance {
     const { topic, seats } = parseHeader(head, path).header;
     const tail = size > 512 * 1024 ? readAt(fd, Math.max(0, size - 2 ** 21), 2 ** 21) : head;
     const last = [...tail.matchAll(BOOKKEEPING)].findLast(([, json]) => json?.includes('"used":'));
-    const { used = 0, outcome }: Partial<Bookkeeping> = JSON.parse(last?.[1] ?? "{}");
+    const { used = 0, outcome }: { used?: number; outcome?: string } = JSON.parse(last?.[1] ?? "{}");
     return { path, topic, seats, changedAt: mtimeMs, rounds: Number(used), outcome: outcome && String(outcome) };
   } catch (error) {
     return { ...found, problem: messageOf(error) };

@@ -1,4 +1,4 @@
-import { type Bookkeeping, bookkeepingSchema, DISCUSS, type Entry, YOU } from "./entry.ts";
+import { bookkeepingSchema, DISCUSS, type Entry, YOU } from "./entry.ts";
 import { escapeText, unescapeText } from "./escape.ts";
 import { BOOKKEEPING, inertJson } from "./header.ts";
 
@@ -10,7 +10,10 @@ const SEAL = /\n[ \t]*\n—\s\[You\][ \t]*(?:\n\n<.*)?$/gm;
 /** Opens a `You` entry that code writes, so that a torn one is not taken for the person's typing. */
 const WRITTEN_BY_CODE = " \n";
 
-const comment = ({ n, at, ...rest }: Bookkeeping): string => `\n\n<!-- discuss ${inertJson({ n, ...rest, at })} -->\n`;
+type Bookkeeping = Omit<Entry, "from" | "text" | "note">;
+
+const comment = ({ n, at, facts, ...own }: Bookkeeping): string =>
+  `\n\n<!-- discuss ${inertJson({ n, ...facts, ...own, at })} -->\n`;
 
 export function formatEntry({ from, text, note, typed, torn, ...bookkeeping }: Entry): string {
   const notes = note?.split("\n").map((line) => NOTE + escapeText(line));
@@ -91,7 +94,10 @@ export function parseEntries(text: string): Parsed {
 
 function readBookkeeping(json: string, offset: number): Bookkeeping {
   try {
-    return bookkeepingSchema.parse(JSON.parse(json));
+    const fields = JSON.parse(json);
+    const own = bookkeepingSchema.parse(fields);
+    const facts = Object.entries(fields).filter(([name]) => !(name in bookkeepingSchema.shape));
+    return facts.length ? { ...own, facts: Object.fromEntries(facts) } : own;
   } catch {
     throw new Damage("a <!-- discuss --> comment cannot be read", offset);
   }

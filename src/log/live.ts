@@ -1,6 +1,7 @@
 // What a running turn is doing, for a viewer in another process. It is a courtesy and never state.
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import writeAtomically from "write-file-atomic";
 import { digest } from "../base/text.ts";
 
 export interface Live {
@@ -22,11 +23,9 @@ export function publishLive(log: string, seat: string, live: Live): { changed():
     timer = undefined;
     try {
       mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(`${path}.${process.pid}`, JSON.stringify(live, ["ask", "activity", "text"]), {
-        flag: "wx",
-        mode: 0o600,
-      });
-      renameSync(`${path}.${process.pid}`, path);
+      // A cloned repository could have put a link here, which the write would follow.
+      if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(path);
+      writeAtomically.sync(path, JSON.stringify(live, ["ask", "activity", "text"]), { mode: 0o600, fsync: false });
     } catch {}
   };
   return {
@@ -36,7 +35,7 @@ export function publishLive(log: string, seat: string, live: Live): { changed():
     end() {
       clearTimeout(timer);
       try {
-        for (const file of [path, `${path}.${process.pid}`]) rmSync(file, { force: true });
+        rmSync(path, { force: true });
       } catch {}
     },
   };

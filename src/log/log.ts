@@ -90,7 +90,7 @@ export class Log {
   }
 
   /** For a process that is about to exit: from now on, appends do not wait for the person's editor. */
-  hurry(): void {
+  stopWaitingForEditor(): void {
     this.#patienceMs = 0;
   }
 
@@ -140,7 +140,7 @@ export class Log {
     this.size += bytes.length;
     const entries = this.#contents.appended(text);
     const alone = after.size === this.size;
-    if (!alone) this.#contents.doubt(entries);
+    if (!alone) this.#contents.markPossiblyLost(entries);
     this.#stamp = alone ? stampOf(after) : "";
     return entries;
   }

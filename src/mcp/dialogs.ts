@@ -2,7 +2,7 @@ import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { type ElicitRequestFormParams, ElicitResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import { FOR_EVER_MS } from "../base/limits.ts";
 import { printable } from "../base/text.ts";
-import type { Person } from "../meeting/person.ts";
+import type { Person } from "../meeting/index.ts";
 import type { HostTraits } from "./hosts.ts";
 import { approvalPages, questionPage } from "./pages.ts";
 

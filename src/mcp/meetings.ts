@@ -4,30 +4,24 @@ import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { RootsListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { userConfig } from "../base/config.ts";
 import { Refusal } from "../base/refusal.ts";
-import type { Person } from "../meeting/person.ts";
-import type { Room } from "../meeting/room.ts";
-import { verbs } from "../meeting/verbs.ts";
+import type { Person, Registry } from "../meeting/index.ts";
+import { verbs } from "../meeting/index.ts";
 import { dialogsOf } from "./dialogs.ts";
 import { hostNamed } from "./hosts.ts";
 import { createServer, serve } from "./serve.ts";
 
 /** Hosts kill a server about half a second after they ask it to end. */
 const LEAVING_MS = 400;
-/** By then the host has its list of tools, and its model has yet to call one. */
-const PRELOAD_MS = 100;
 
-export type OpenRoom = (host: { agent?: string; roots(): Promise<string[]>; dialogs?: Person }) => Promise<Room>;
+export type OpenRegistry = (host: { agent?: string; roots(): Promise<string[]>; dialogs?: Person }) => Registry;
 
 /** `discuss mcp`: the three verbs, for one host. */
-export async function serveMeetings(openRoom: OpenRoom): Promise<void> {
+export async function serveMeetings(openRegistry: OpenRegistry): Promise<void> {
   const server = createServer("discuss");
-  let room: Promise<Room> | undefined;
+  let registry: Registry | undefined;
 
   const leave = async () => {
-    await Promise.race([
-      room?.then((open) => open.close("its turn was interrupted when the host exited.")),
-      sleep(LEAVING_MS),
-    ]);
+    await Promise.race([registry?.close("its turn was interrupted when the host exited."), sleep(LEAVING_MS)]);
     process.exit(0);
   };
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, leave);
@@ -35,10 +29,6 @@ export async function serveMeetings(openRoom: OpenRoom): Promise<void> {
   process.stdout.on("error", leave);
   // A fault in work that nobody awaits, such as opening the viewer, must not take paid turns down with it.
   process.on("unhandledRejection", (error) => console.error(error));
-
-  // A failure is met again, and reported, by the first call.
-  const preload = () => import("../meeting/speak.ts").catch(() => {});
-  server.oninitialized = () => setTimeout(preload, PRELOAD_MS).unref();
 
   await serve(server, {
     tools: verbs,
@@ -48,8 +38,8 @@ export async function serveMeetings(openRoom: OpenRoom): Promise<void> {
         throw new Refusal("A stand-in cannot hold a meeting. Answer the facilitator instead.");
       const host = hostNamed(server.getClientVersion()?.name);
       const deadline = Date.now() + (userConfig().callSeconds ?? host.callSeconds) * 1000;
-      room ??= openRoom({ agent: host.agent, roots: rootsOf(server), dialogs: dialogsOf(server, host) });
-      return { room: await room, deadline, patient: host.patient, progress };
+      registry ??= openRegistry({ agent: host.agent, roots: rootsOf(server), dialogs: dialogsOf(server, host) });
+      return { registry, deadline, patient: host.patient, progress };
     },
   });
 }

@@ -4,8 +4,7 @@ import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
 import type { Seat } from "../log/entry.ts";
 import { findSeat } from "../seats/names.ts";
-import { speaking } from "./meeting.ts";
-import type { Sitting } from "./room.ts";
+import type { ActiveMeeting } from "./active.ts";
 
 export interface Ask {
   text: string;
@@ -34,20 +33,20 @@ export function addressees(seats: Seat[], to: string[]): Pick<Ask, "speakers" | 
   return { speakers: [...speakers], toPerson };
 }
 
-export function refuseIfUnable({ meeting, dialogs }: Sitting, { speakers, toPerson, reopens }: Ask): void {
-  const { minutes, log } = meeting;
-  if (minutes.summary && reopens === undefined) {
+export function refuseIfUnable({ meeting, dialogs }: ActiveMeeting, { speakers, toPerson, reopens }: Ask): void {
+  const { view, log } = meeting;
+  if (view.summary && reopens === undefined) {
     throw new Refusal(
       `This meeting is closed. For a follow-up, call speak with topic (the new question) and meeting: ${JSON.stringify(log.path)}. For a new meeting, give topic and seats.`,
     );
   }
-  const busy = speaking(minutes).find((seat) => speakers.some(({ name }) => name === seat.name));
+  const busy = view.speaking.find((seat) => speakers.some(({ name }) => name === seat.name));
   if (busy)
     throw new Refusal(`${busy.name} is still speaking, so nothing was sent. Call status({wait: true}) for the reply.`);
   // A second dialog would replace the one in which they may be typing.
-  if (toPerson && minutes.question && dialogs.has("question")) {
+  if (toPerson && view.question && dialogs.isOpen("question")) {
     throw new Refusal(
-      `The person is still answering #${minutes.question.n}, so nothing was sent. Call status({wait: true}) for the answer.`,
+      `The person is still answering #${view.question.n}, so nothing was sent. Call status({wait: true}) for the answer.`,
     );
   }
   // Room is kept for these replies, escaped, and for the summary.

@@ -1,11 +1,15 @@
 import { EventEmitter } from "node:events";
-import { hostname } from "node:os";
+import { type FSWatcher, watch } from "chokidar";
 import { limits } from "../base/limits.ts";
-import { codeOf, Refusal } from "../base/refusal.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { Usage } from "../base/usage.ts";
-import { DISCUSS, type Draft, type Entry, FACILITATOR, SUMMARY } from "../log/entry.ts";
+import type { Entry } from "../log/entry.ts";
+import { damaged } from "../log/header.ts";
 import { Log } from "../log/log.ts";
-import { blankMinutes, type Minutes, record, type SeatMinutes } from "../minutes/fold.ts";
+import { decode, type Event, encode, type NewEvent } from "../minutes/events.ts";
+import { blankMinutes, type Minutes, record } from "../minutes/fold.ts";
+import { type View, viewOf } from "../minutes/view.ts";
+import { isRunning } from "./running.ts";
 import { isSigned } from "./signature.ts";
 
 /** A log and the fold over it. */
@@ -18,16 +22,16 @@ export class Meeting extends EventEmitter<{
   readonly log: Log;
   /** What a facilitator that we run has spent, and no entry carries yet. Its next ask, pause or summary does. */
   unlogged?: Usage;
-  #fold?: { minutes: Minutes; entries: readonly Entry[]; count: number };
-  #watcher?: Promise<{ close(): Promise<void> } | undefined>;
+  #fold?: { minutes: Minutes; entries: readonly Entry[] };
+  #watcher?: FSWatcher;
   #mendTimer?: NodeJS.Timeout;
-  /** A summary up to this entry is no news. */
-  #closedAt: number;
+  /** Summaries up to this entry are already known here. */
+  #knownUpTo: number;
 
   constructor(log: Log) {
     super();
     this.log = log;
-    this.#closedAt = log.entries.at(-1)?.n ?? 0;
+    this.#knownUpTo = this.lastNumber;
     this.setMaxListeners(0);
   }
 
@@ -38,39 +42,62 @@ export class Meeting extends EventEmitter<{
         `The log ${path} lists more than ${limits.seats} seats, which is the limit. Open a new meeting.`,
       );
     }
-    return new Meeting(log);
+    const meeting = new Meeting(log);
+    meeting.#refuseIfDamaged();
+    return meeting;
   }
 
-  /** As of the last read. Only entries that are new since the last look are folded. */
-  get minutes(): Minutes {
+  /** Empty until a new meeting's first entry. */
+  get path(): string {
+    return this.log.path;
+  }
+
+  get lastNumber(): number {
+    return this.log.entries.at(-1)?.n ?? 0;
+  }
+
+  /** The meeting as of the last read. */
+  get view(): View {
+    return viewOf(this.#minutes, isRunning);
+  }
+
+  /** Only the entries that are new since the last look are folded. An edit replaces the array, and starts afresh. */
+  get #minutes(): Minutes {
     const { header, entries } = this.log;
-    if (this.#fold?.entries !== entries) this.#fold = { minutes: blankMinutes(header), entries, count: 0 };
-    const fold = this.#fold;
-    for (const entry of entries.slice(fold.count)) {
-      record(fold.minutes, entry, (note) => isSigned(header, note));
-      fold.count++;
+    if (this.#fold?.entries !== entries) this.#fold = { minutes: blankMinutes(header), entries };
+    const { minutes } = this.#fold;
+    for (const entry of entries.slice(minutes.events.length)) {
+      record(minutes, decode(entry), (event) => isSigned(header, event));
     }
-    return fold.minutes;
+    return minutes;
+  }
+
+  #refuseIfDamaged(): void {
+    const n = this.#minutes.damaged?.n;
+    if (n !== undefined) throw damaged(this.path, `the comment of entry ${n} cannot be read`, "Undo that edit");
   }
 
   async read(): Promise<void> {
     await this.log.read();
+    this.#refuseIfDamaged();
     this.changed();
   }
 
   /** Appends what `decide` returns, having run it under the log's lock. It may throw a Refusal. */
-  async append(decide: (minutes: Minutes) => Draft[]): Promise<Entry[]> {
+  async append(decide: (view: View) => NewEvent[]): Promise<Event[]> {
     let carried: Usage | undefined;
     const entries = await this.log.append(() => {
-      const drafts = decide(this.minutes);
-      const own = drafts.find(({ from, pause }) => from === FACILITATOR || from === SUMMARY || pause);
-      carried = own && this.unlogged;
-      return drafts.map((draft) => (carried && draft === own ? { ...draft, usage: carried } : draft));
+      this.#refuseIfDamaged();
+      const events = decide(this.view);
+      const facilitators = events.find(({ kind }) => kind === "ask" || kind === "summary" || kind === "pause");
+      carried = facilitators && this.unlogged;
+      return events.map((event) => encode(carried && event === facilitators ? { ...event, usage: carried } : event));
     });
     if (carried && this.unlogged === carried) this.unlogged = undefined;
-    this.#closedAt = entries.find(({ from }) => from === SUMMARY)?.n ?? this.#closedAt;
+    const events = entries.map(decode);
+    this.#knownUpTo = events.find(({ kind }) => kind === "summary")?.n ?? this.#knownUpTo;
     this.changed();
-    return entries;
+    return events;
   }
 
   /** Tells the listeners. It never throws. */
@@ -81,9 +108,9 @@ export class Meeting extends EventEmitter<{
     const mend = () => this.append(() => []).catch(() => {});
     if (this.#watcher && mendIn !== undefined) this.#mendTimer = setTimeout(mend, mendIn).unref();
     try {
-      const closedAt = this.minutes.summary?.n ?? 0;
-      if (closedAt > this.#closedAt) {
-        this.#closedAt = closedAt;
+      const closedAt = this.#minutes.summary?.n ?? 0;
+      if (closedAt > this.#knownUpTo) {
+        this.#knownUpTo = closedAt;
         this.emit("closed elsewhere");
       }
       this.emit("change");
@@ -95,27 +122,23 @@ export class Meeting extends EventEmitter<{
 
   /** Follows the file: others' entries are read, the person's typing is closed, and what was saved over is restored. */
   watch(): void {
-    if (!this.log.path) return;
+    if (!this.path || this.#watcher) return;
     const read = () => this.read().catch(() => {});
-    this.#watcher ??= import("chokidar")
-      .then(({ watch }) =>
-        watch(this.log.path, { ignoreInitial: true }).on("all", read).on("ready", read).on("error", read),
-      )
-      .catch((error) => void console.error(error));
+    this.#watcher = watch(this.path, { ignoreInitial: true }).on("all", read).on("ready", read).on("error", read);
   }
 
   async unwatch(): Promise<void> {
     const watcher = this.#watcher;
     this.#watcher = undefined;
     clearTimeout(this.#mendTimer);
-    await (await watcher)?.close();
+    await watcher?.close();
   }
 
   /** Resolves once `done` holds or the signal aborts. */
-  until(done: (minutes: Minutes) => boolean, signal: AbortSignal): Promise<void> {
+  until(done: (view: View) => boolean, signal: AbortSignal): Promise<void> {
     return new Promise((resolve) => {
       const check = () => {
-        if (!signal.aborted && !done(this.minutes)) return;
+        if (!signal.aborted && !done(this.view)) return;
         clearInterval(timer);
         this.off("change", check);
         signal.removeEventListener("abort", check);
@@ -129,43 +152,3 @@ export class Meeting extends EventEmitter<{
     });
   }
 }
-
-/** This process's turns that are over, even if the person has since deleted the entries that ended them. */
-const endedTurns = new Set<string>();
-
-export const markEnded = (seat: string, ask: Entry): void => void endedTurns.add(`${ask.at} ${seat}`);
-
-/** Whether a seat is in mid-turn, here or in another process that is still alive. */
-export function isSpeaking({ name, asked }: SeatMinutes): boolean {
-  if (!asked?.owner || endedTurns.has(`${asked.at} ${name}`)) return false;
-  const { pid, host, deadline } = asked.owner;
-  if (host !== hostname()) return Date.now() < Date.parse(deadline);
-  // Our own turns always end in an entry, but an earlier process may have had our pid.
-  if (pid === process.pid) return Date.parse(asked.at) >= Math.floor(performance.timeOrigin);
-  return Date.now() < Date.parse(deadline) && pid > 0 && isAlive(pid);
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === "EPERM";
-  }
-}
-
-export const speaking = ({ seats }: Minutes): SeatMinutes[] => [...seats.values()].filter(isSpeaking);
-
-export const failureNote = (seat: string, ask: Entry, cause: string): Draft => ({
-  from: DISCUSS,
-  text: `${seat} failed: ${cause}`,
-  failed: seat,
-  replyTo: ask.n,
-});
-
-/** Notes for the turns whose server died before it could write their end. */
-export const interruptedTurns = ({ seats }: Minutes): Draft[] =>
-  [...seats.values()].flatMap((seat) =>
-    seat.asked && !isSpeaking(seat)
-      ? failureNote(seat.name, seat.asked, "its turn was interrupted when its server ended.")
-      : [],
-  );

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
-import type { Evidence, Minutes, SeatMinutes } from "../minutes/fold.ts";
+import type { Seat } from "../minutes/events.ts";
+import type { Evidence, View } from "../minutes/view.ts";
 import { checkCitations } from "../workspace/citations.ts";
 
 export interface Rechecked {
@@ -15,9 +16,9 @@ export interface Rechecked {
 }
 
 /** The meeting's evidence against today's code. Reads only the workspaces that `mayRead` allows. */
-export async function recheck(minutes: Minutes, mayRead: (seat: SeatMinutes) => boolean): Promise<Rechecked[]> {
-  const seats = [...minutes.seats.values()].map(async (seat) => {
-    const cited = minutes.evidence.filter((evidence) => evidence.seat === seat.name).map(asFound);
+export async function recheck(view: View, mayRead: (seat: Seat) => boolean): Promise<Rechecked[]> {
+  const seats = view.seats.map(async (seat) => {
+    const cited = view.evidence.filter((evidence) => evidence.seat === seat.name).map(asFound);
     const distinct = [...new Map(cited.map((item) => [`${item.path}:${item.line} ${item.quote}`, item])).values()];
     const found = distinct.filter(({ status }) => status !== "not found");
     const { workspace } = seat;
@@ -30,10 +31,8 @@ export async function recheck(minutes: Minutes, mayRead: (seat: SeatMinutes) => 
       : { findings: [] };
     for (const [i, item] of found.entries()) {
       const line = findings[i]?.line;
-      Object.assign(
-        item,
-        !line ? { status: "gone" } : line === item.line ? { status: "holds" } : { status: "moved", now: line },
-      );
+      if (!line) item.status = "gone";
+      else Object.assign(item, line === item.line ? { status: "holds" } : { status: "moved", now: line });
     }
     return distinct;
   });

@@ -1,55 +1,55 @@
 // Facts for the facilitator, and never advice on who is next.
-import type { Entry } from "../log/entry.ts";
-import { type Minutes, openPause, roundsLeft, type SeatMinutes, unreadBy, whyNotQuiet } from "../minutes/fold.ts";
+import { shellWord } from "../base/text.ts";
+import { type SeatView, unreadBy, type View } from "../minutes/view.ts";
 import { describeUsage } from "../minutes/words.ts";
-import { howToAnswer } from "./dialog.ts";
-import { describeNeeds, howToApprove } from "./guardrail.ts";
-import { isSpeaking, type Meeting, speaking } from "./meeting.ts";
-import type { Room, Sitting } from "./room.ts";
+import type { ActiveMeeting } from "./active.ts";
+import { describeNeeds, howToApprove } from "./approval-words.ts";
 
-type SeatState = "speaking" | "interrupted" | "failed" | "unheard" | "quiet" | "not quiet";
-
-export function stateOf(seat: SeatMinutes): SeatState {
-  if (seat.asked) return isSpeaking(seat) ? "speaking" : "interrupted";
-  if (seat.failure) return "failed";
-  return !seat.read ? "unheard" : seat.quiet ? "quiet" : "not quiet";
-}
-
-function describeSeat(seat: SeatMinutes, { said }: Minutes, entries: readonly Entry[]): string {
-  const unread = seat.asked ? 0 : unreadBy(seat, entries).length;
-  const missedPerson = unread && seat.read && said && said.n > seat.read ? `, the person's #${said.n} among them` : "";
-  return `${seat.name}: ${stateOf(seat)}${unread ? ` (${unread} unread${missedPerson})` : ""}`;
-}
-
-/** Whether every reply so far was written without sight of any other. */
-function isBlind(seats: SeatMinutes[], entries: readonly Entry[]): boolean {
-  const first = entries.find(({ replyTo, failed }) => replyTo && !failed);
-  return seats.length > 1 && seats.every(({ read }) => read < (first?.n ?? 0));
-}
-
-export function statusLine({ minutes, log }: Meeting): string {
-  const seats = [...minutes.seats.values()];
-  const reasons = whyNotQuiet(minutes);
-  const flag = !reasons.length ? "yes" : seats.every(({ quiet }) => quiet) ? `no, ${reasons.join(" and ")}` : "no";
-  const spent = describeUsage(minutes.usage);
+export function statusLine(view: View): string {
+  const spent = describeUsage(view.usage);
   return [
-    `Rounds: ${minutes.used} used, ${roundsLeft(minutes)} left${spent && ` (${spent})`}`,
-    seats.map((seat) => describeSeat(seat, minutes, log.entries)).join("; "),
-    `All quiet: ${flag}.${!reasons.length && isBlind(seats, log.entries) ? " No seat has read another's reply." : ""}`,
+    `Rounds: ${view.used} used, ${view.roundsLeft} left${spent && ` (${spent})`}`,
+    view.attendees.map((attendee) => describeSeat(attendee, view)).join("; "),
+    `All quiet: ${describeFlag(view)}`,
   ].join(". ");
 }
 
+function describeSeat(attendee: SeatView, view: View): string {
+  const { name, state, asked, read } = attendee;
+  const unread = asked ? 0 : unreadBy(attendee, view).length;
+  if (!unread) return `${name}: ${state}`;
+  const { said } = view;
+  const missedPerson = read && said && said.n > read ? `, the person's #${said.n} among them` : "";
+  return `${name}: ${state} (${unread} unread${missedPerson})`;
+}
+
+function describeFlag({ whyNotQuiet, attendees, events }: View): string {
+  if (whyNotQuiet.length) return attendees.every(({ quiet }) => quiet) ? `no, ${whyNotQuiet.join(" and ")}.` : "no.";
+  const firstReply = events.find(({ kind }) => kind === "reply")?.n ?? 0;
+  const isBlind = attendees.length > 1 && attendees.every(({ read }) => read < firstReply);
+  return isBlind ? "yes. No seat has read another's reply." : "yes.";
+}
+
 /** What the meeting is waiting for, and how to wait for it. */
-export function waitingFor(room: Room, sitting: Sitting): string[] {
-  const { meeting, dialogs } = sitting;
-  const { minutes } = meeting;
-  const names = speaking(minutes).map(({ name }) => name);
-  const needs = openPause(minutes)?.pause;
-  const lines = [
-    names.length && `${names.join(", ")}: still speaking. The reply will be kept; call status({wait: true}) for it.`,
-    minutes.question && howToAnswer(room, sitting),
-    needs &&
-      `Paused, for the person to approve ${describeNeeds(needs)}.${dialogs.has("approval") ? "" : ` ${howToApprove(room, meeting)}`}`,
-  ];
-  return lines.flatMap((line) => line || []);
+export function waitingFor(active: ActiveMeeting): string[] {
+  const { meeting, dialogs, person } = active;
+  const { speaking, question, openPause } = meeting.view;
+  const lines: string[] = [];
+  if (speaking.length) {
+    const names = speaking.map(({ name }) => name).join(", ");
+    lines.push(`${names}: still speaking. The reply will be kept; call status({wait: true}) for it.`);
+  }
+  if (question) lines.push(howToAnswer(active));
+  if (openPause) {
+    const how = dialogs.isOpen("approval") ? "" : ` ${howToApprove(meeting, person)}`;
+    lines.push(`Paused, for the person to approve ${describeNeeds(openPause.pause)}.${how}`);
+  }
+  return lines;
+}
+
+function howToAnswer({ meeting, dialogs, person }: ActiveMeeting): string {
+  if (person.absent) return "Nobody is here to answer. Do not answer for the person: put the question in unresolved.";
+  const where = dialogs.isOpen("question") ? "in the open dialog, " : "";
+  return `The person has not answered. They can do so ${where}in the viewer, by typing at the end of the log, or with: discuss say "…" ${shellWord(meeting.path)}
+Show them the question and those ways. Call status({wait: true}) once; if there is still no answer, end your turn until they write. Never answer for them.`;
 }

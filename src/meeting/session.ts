@@ -1,21 +1,21 @@
-import { setImmediate } from "node:timers/promises";
 import { userConfig } from "../base/config.ts";
 import { limits } from "../base/limits.ts";
 import { prompt } from "../base/package.ts";
-import { type Entry, type Header, isSpoken, type Seat } from "../log/entry.ts";
-import { transcribe, transcribeNote } from "../minutes/words.ts";
+import { type Event, type EventOf, isSpoken, type Seat } from "../minutes/events.ts";
+import { transcribe, transcribeNote } from "../minutes/transcript.ts";
+import type { View } from "../minutes/view.ts";
 import { currentSeat } from "../seats/current.ts";
 import { type Driver, type Reply, type Role, type StandIn, type Turn, TurnFailure } from "../stand-ins/stand-in.ts";
 import { describeChange } from "../workspace/change.ts";
+import type { Meeting } from "./meeting.ts";
 
-export async function roleOf(listed: Seat, meeting: Header): Promise<Role> {
+export async function roleOf(listed: Seat, { log, view }: Meeting): Promise<Role> {
   const { seat, persona } = await currentSeat(listed);
-  const others = meeting.seats.flatMap(({ name }) => (name === seat.name ? [] : name)).join(", ");
-  const workspace = seat.workspace && !seat.peer ? { root: seat.workspace } : undefined;
+  const others = view.seats.flatMap(({ name }) => (name === seat.name ? [] : name)).join(", ");
   return {
     seat,
-    meeting,
-    workspace,
+    meeting: { ...log.header, seats: view.seats },
+    workspace: seat.workspace && !seat.peer ? { root: seat.workspace } : undefined,
     system: prompt("stand-in", { name: seat.name, others, persona, workspace: seat.workspace }),
   };
 }
@@ -33,39 +33,34 @@ export class Session {
   #idleTimer?: NodeJS.Timeout;
 
   constructor(role: Role, driver: Driver) {
-    const { workspace } = role;
     this.role = role;
     this.standIn = driver(role);
     this.standIn.then(() => this.#restLater()).catch(() => {});
-    // Git can wait until the agent, which is slower to start, is on its way.
-    this.#change = workspace && setImmediate(workspace).then(describeChange);
+    this.#change = role.workspace && describeChange(role.workspace);
     // Its first turn reports a failure, and a seat may never have one.
     this.#change?.catch(() => {});
   }
 
   /** False once its persona, agent or model, or an entry that it read, has been edited. */
-  isCurrent({ system, seat }: Role, entries: readonly Entry[]): boolean {
+  isCurrent({ system, seat }: Role, { events }: View): boolean {
     if (system !== this.role.system || JSON.stringify(seat) !== JSON.stringify(this.role.seat)) return false;
-    let unchanged = 0;
-    for (const { n, text } of entries) if (this.#sent.get(n) === text) unchanged++;
-    return unchanged >= this.#sent.size;
+    const unchanged = events.filter(({ n, text }) => this.#sent.get(n) === text);
+    return unchanged.length >= this.#sent.size;
   }
 
-  unsent(entries: readonly Entry[], upTo = Number.POSITIVE_INFINITY): Entry[] {
-    return entries.filter((entry) => entry.n <= upTo && !this.#sent.has(entry.n) && isSpoken(entry));
+  #unsent({ events }: View): Event[] {
+    return events.filter((event) => !this.#sent.has(event.n) && isSpoken(event));
   }
 
   /** Sends what it has not seen, up to the ask. */
-  async answer(ask: Entry, log: readonly Entry[], turn: Omit<Turn, "text" | "entries">): Promise<Reply> {
-    const { topic, seats } = this.role.meeting;
-    const names = seats.map(({ name }) => name);
-    const entries = this.unsent(log, ask.n);
+  async answer(ask: EventOf<"ask">, view: View, turn: Omit<Turn, "text" | "entries">): Promise<Reply> {
+    const entries = this.#unsent(view).filter(({ n }) => n <= ask.n);
     const opening = this.#sent.size
       ? [this.#noteOnOwnReply && transcribeNote(this.#noteOnOwnReply)]
-      : [`The question before the meeting: ${topic}`, await this.#change];
-    const text = [...opening, ...entries.map((entry) => transcribe(entry, names))].filter(Boolean).join("\n\n");
+      : [`The question before the meeting: ${this.role.meeting.topic}`, await this.#change];
+    const text = [...opening, ...entries.map((event) => transcribe(event, view.seats))].filter(Boolean).join("\n\n");
     const markSent = () => {
-      for (const entry of entries) this.#sent.set(entry.n, entry.text);
+      for (const event of entries) this.#sent.set(event.n, event.text);
       this.#noteOnOwnReply = undefined;
     };
 
@@ -84,12 +79,17 @@ export class Session {
     }
   }
 
-  /** Its own reply is already in its session. Only code's note on it is news. */
-  wrote({ n, text, note }: Entry): void {
+  /** The stand-in remembers its own reply, so its next turn is sent only the note that code put under it. */
+  replied({ n, text, note }: Event): void {
     // A peer is sent its own replies too, so that its inbox holds the whole conversation.
     if (this.role.seat.peer) return;
     this.#sent.set(n, text);
     this.#noteOnOwnReply = note;
+  }
+
+  /** Hands a peer the end of a closed meeting. */
+  async sendRest(view: View): Promise<void> {
+    await (await this.standIn).sendRest?.(this.#unsent(view));
   }
 
   #restLater(): void {

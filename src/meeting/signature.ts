@@ -3,7 +3,7 @@ import { createHmac, randomBytes } from "node:crypto";
 import { linkSync, rmSync } from "node:fs";
 import { configPath, readConfigFile, writeConfigFile } from "../base/config.ts";
 import { codeOf } from "../base/refusal.ts";
-import type { Entry, Header } from "../log/entry.ts";
+import type { EventOf, Header } from "../minutes/events.ts";
 
 const KEY_FILE = "approval-key.json";
 
@@ -26,10 +26,10 @@ function signature({ id, seats }: Header, rounds: number, guests: string[]): str
   return key && createHmac("sha256", key).update(signed).digest("base64url").slice(0, 22);
 }
 
-export function signGrant(header: Header, rounds: number, guests: string[]): NonNullable<Entry["grant"]> {
+export function signGrant(header: Header, rounds: number, guests: string[]): EventOf<"grant">["grant"] {
   if (!signature(header, rounds, guests)) createKey();
   return { rounds, guests, signature: signature(header, rounds, guests) ?? "" };
 }
 
-export const isSigned = (header: Header, { grant }: Entry): boolean =>
-  grant !== undefined && grant.signature === signature(header, grant.rounds, grant.guests);
+export const isSigned = (header: Header, { grant }: EventOf<"grant">): boolean =>
+  grant.signature === signature(header, grant.rounds, grant.guests);

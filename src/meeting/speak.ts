@@ -1,103 +1,98 @@
-import { hostname } from "node:os";
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
-import { type Draft, type Entry, FACILITATOR, YOU } from "../log/entry.ts";
+import { type EventOf, type NewEvent, YOU } from "../minutes/events.ts";
+import type { ActiveMeeting, Call } from "./active.ts";
+import { askApproval } from "./approvals.ts";
 import { type Ask, addressees, refuseIfUnable } from "./ask.ts";
-import { type Call, wait } from "./call.ts";
-import { askPerson } from "./dialog.ts";
-import { askApproval, needsOf } from "./guardrail.ts";
-import { interruptedTurns } from "./meeting.ts";
-import { type Opening, openOrEnter } from "./opening.ts";
 import { refuseIfLong } from "./person.ts";
+import type { Opening, Registry } from "./registry.ts";
 import { statusLine, waitingFor } from "./report.ts";
-import type { Room, Sitting } from "./room.ts";
-import { seatInTime } from "./seating.ts";
-import { turnMs } from "./table.ts";
+import { interruptedTurns, thisProcess } from "./running.ts";
+import { turnMs } from "./turns.ts";
 
 /** One step of a meeting: the facilitator asks, the rounds are charged, and those it named answer. */
-export async function speak(room: Room, args: Opening & { to: string[]; ask: string }, call: Call): Promise<string> {
+export async function speak(registry: Registry, args: Opening & { to: string[]; ask: string }, call: Call) {
   refuseIfLong("ask", args.ask);
   refuseIfLong("topic", args.topic ?? "");
-  const { sitting, reopens, notes = [] } = await room.oneAtATime(() => openOrEnter(room, args));
-  const { meeting, table, news, dialogs } = sitting;
-  const ask: Ask = { text: args.ask.trim(), ...addressees(meeting.log.header.seats, args.to), reopens };
-  const isOpening = reopens !== undefined || !meeting.minutes.used;
+  const { active, reopens, notes = [] } = await registry.oneAtATime(() => registry.choose(args));
+  const { meeting, turns, dialogs, unread } = active;
+  const ask: Ask = { text: args.ask.trim(), ...addressees(meeting.view.seats, args.to), reopens };
+  const isOpening = reopens !== undefined || !meeting.view.used;
 
-  sitting.asking++;
-  const paused = await putAsk(room, sitting, ask, call).finally(() => sitting.asking--);
-  if (paused) return [...notes, paused, statusLine(meeting)].join("\n\n");
+  active.asking++;
+  const paused = await putAsk(registry, active, ask, call).finally(() => active.asking--);
+  if (paused) return [...notes, paused, statusLine(meeting.view)].join("\n\n");
 
-  const question = ask.toPerson ? dialogs.get("question")?.done : undefined;
-  const isUnanswered = () => ask.toPerson && dialogs.has("question");
-  await wait(room, sitting, call, () => !isUnanswered() && !ask.speakers.some(({ name }) => table.turns.has(name)));
+  const answer = ask.toPerson ? dialogs.answer("question") : undefined;
+  const awaitsPerson = () => ask.toPerson && dialogs.isOpen("question");
+  await active.wait(call, () => !awaitsPerson() && !ask.speakers.some(({ name }) => turns.running.has(name)));
   // An answer that could not be logged is this call's to report.
-  if (!isUnanswered()) await question;
+  if (!awaitsPerson()) await answer;
 
-  const log = isOpening ? [`Log: ${meeting.log.path}`] : [];
-  return [...log, ...notes, ...news.tell(), ...waitingFor(room, sitting), statusLine(meeting)].join("\n\n");
+  const log = isOpening ? [`Log: ${meeting.path}`] : [];
+  return [...log, ...notes, ...unread.take(), ...waitingFor(active), statusLine(meeting.view)].join("\n\n");
 }
 
 /** Gets the person's yes where one is needed, seats the speakers and starts them. Says so if it is paused instead. */
-async function putAsk(room: Room, sitting: Sitting, ask: Ask, call: Call): Promise<string | undefined> {
+async function putAsk(registry: Registry, active: ActiveMeeting, ask: Ask, call: Call): Promise<string | undefined> {
   for (;;) {
-    const { roots } = await room.setup.place();
-    refuseIfUnable(sitting, ask);
-    const needs = needsOf(room, sitting.meeting, ask.speakers, roots);
+    const { roots } = await registry.front.place();
+    refuseIfUnable(active, ask);
+    const needs = registry.approvals.needs(active.meeting, ask.speakers, roots);
     const mayRead = !needs.folders.length && !needs.guests.length;
     // The person is not asked to pay for a seat that cannot start.
-    if (mayRead) await seatInTime(room, sitting, ask.speakers, call);
+    if (mayRead) await active.seatInTime(ask.speakers, call);
     if (mayRead && !needs.rounds) {
-      if (await room.oneAtATime(() => begin(room, sitting, ask, call))) return undefined;
+      if (await registry.oneAtATime(() => begin(registry, active, ask, call))) return undefined;
     } else {
-      const paused = await askApproval(room, sitting, needs, call);
+      const paused = await askApproval(active, needs, call);
       if (paused) return paused;
     }
   }
 }
 
 /** Charges the rounds and starts those who were asked. False if another call or server has spent them first. */
-async function begin(room: Room, sitting: Sitting, ask: Ask, call: Call): Promise<boolean> {
-  const { meeting, table, news } = sitting;
+async function begin(registry: Registry, active: ActiveMeeting, ask: Ask, call: Call): Promise<boolean> {
+  const { meeting, turns, unread } = active;
   const { speakers } = ask;
-  const entry = await charge(room, sitting, ask, call);
-  if (!entry) return false;
-  news.markShown([entry]);
+  const logged = await charge(registry, active, ask, call);
+  if (!logged) return false;
+  unread.markRead([logged]);
   meeting.watch();
-  for (const seat of speakers) table.start(seat, entry);
-  if (ask.toPerson) askPerson(room, sitting, entry);
+  for (const seat of speakers) turns.start(seat, logged);
+  if (ask.toPerson) active.askPerson(logged);
   if (!speakers.length) return true;
 
-  room.allowance.spendIn(meeting, table);
+  registry.approvals.noteSpending(active);
   // The first round's approval covered every seat.
-  if (entry.used === speakers.length) table.warmUp(meeting.log.header.seats.filter((seat) => !speakers.includes(seat)));
+  if (logged.used === speakers.length) turns.warmUp(meeting.view.seats);
   return true;
 }
 
 /** Logs the ask, which charges its rounds, unless they are no longer there. */
-async function charge(room: Room, sitting: Sitting, ask: Ask, call: Call): Promise<Entry | undefined> {
-  const { meeting } = sitting;
+async function charge({ approvals }: Registry, active: ActiveMeeting, ask: Ask, call: Call) {
+  const { meeting } = active;
   const { text, speakers, toPerson, reopens } = ask;
-  const entries = await meeting.append((minutes) => {
+  const notes = [
+    reopens && `Reopened on: ${oneLine(reopens, 2000)}`,
+    toPerson && "This question is for you. You can type your answer at the end of this file.",
+  ];
+  const events = await meeting.append((view) => {
     if (call.signal.aborted) throw new Refusal("The call was cancelled before anyone spoke.");
-    refuseIfUnable(sitting, ask);
-    if (!room.allowance.covers(meeting, speakers.length)) return [];
-    const carried = room.allowance.carriedInto(meeting);
-    const notes = [
-      reopens && `Reopened on: ${oneLine(reopens, 2000)}`,
-      toPerson && "This question is for you. You can type your answer at the end of this file.",
-    ];
-    const draft: Draft = {
-      from: FACILITATOR,
+    refuseIfUnable(active, ask);
+    if (speakers.length > approvals.roundsLeft(meeting)) return [];
+    const carried = approvals.carriedInto(meeting);
+    const event: NewEvent = {
+      kind: "ask",
       text,
       note: notes.filter(Boolean).join("\n") || undefined,
       to: [...speakers.map(({ name }) => name), ...(toPerson ? [YOU] : [])],
-      used: minutes.used + speakers.length,
+      used: view.used + speakers.length,
       reopens,
-      cap: carried === undefined ? undefined : minutes.used + carried,
+      cap: carried === undefined ? undefined : view.used + carried,
+      owner: speakers.length ? thisProcess(turnMs()) : undefined,
     };
-    const deadline = new Date(Date.now() + turnMs() + 30_000).toISOString();
-    if (speakers.length) draft.owner = { pid: process.pid, host: hostname(), deadline };
-    return [...interruptedTurns(minutes), draft];
+    return [...interruptedTurns(view), event];
   });
-  return entries.at(-1);
+  return events.find((event): event is EventOf<"ask"> => event.kind === "ask");
 }

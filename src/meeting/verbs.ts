@@ -1,11 +1,14 @@
-// The three verbs as data. A host lists them at every start, so the code behind them is loaded on first use.
+// The three verbs as data.
 import { Refusal } from "../base/refusal.ts";
 import type { Tool } from "../base/tool.ts";
+import type { Call } from "./active.ts";
 import { type Arguments, list, refuseUnknown, stages, text, whole } from "./arguments.ts";
-import type { Call } from "./call.ts";
-import type { Room } from "./room.ts";
+import type { Registry } from "./registry.ts";
+import { speak } from "./speak.ts";
+import { status } from "./status.ts";
+import { summarize } from "./summarize.ts";
 
-type Verb = Tool<Omit<Call, "signal"> & { room: Room }>;
+type Verb = Tool<Omit<Call, "signal"> & { registry: Registry }>;
 
 const string = (description: string) => ({ type: "string", description });
 const strings = (description?: string) => ({ type: "array", items: { type: "string" }, description });
@@ -15,7 +18,7 @@ function verb(
   { name, description, example }: { name: string; description: string; example: string },
   properties: Record<string, object>,
   required: string[],
-  run: (args: Arguments, call: Call & { room: Room }) => Promise<string>,
+  run: (args: Arguments, call: Call & { registry: Registry }) => Promise<string>,
 ): Verb {
   return {
     name,
@@ -50,13 +53,12 @@ export const verbs: Verb[] = [
     },
     ["to", "ask"],
     async (args, call) => {
-      const { speak } = await import("./speak.ts");
       const opening = {
         topic: text(args, "topic")?.trim(),
         seats: list(args, "seats", /[\n,]/),
         meeting: text(args, "meeting"),
       };
-      return speak(call.room, { ...opening, to: list(args, "to"), ask: text(args, "ask") ?? "" }, call);
+      return speak(call.registry, { ...opening, to: list(args, "to"), ask: text(args, "ask") ?? "" }, call);
     },
   ),
   verb(
@@ -73,9 +75,8 @@ export const verbs: Verb[] = [
     },
     [],
     async (args, call) => {
-      const { status } = await import("./status.ts");
       const wait = /^(?:true|yes|[1-9]\d*)$/i.test(String(args.wait));
-      return status(call.room, { wait, since: whole(args, "since"), meeting: text(args, "meeting") }, call);
+      return status(call.registry, { wait, since: whole(args, "since"), meeting: text(args, "meeting") }, call);
     },
   ),
   verb(
@@ -98,10 +99,9 @@ export const verbs: Verb[] = [
     },
     ["decision"],
     async (args, call) => {
-      const { summarize } = await import("./summarize.ts");
       const unresolved = list(args, "unresolved").filter((point) => !/^(?:none|nothing|n\/a)\.?$/i.test(point));
       const closing = { decision: text(args, "decision") ?? "", order: stages(args, "order"), unresolved };
-      return summarize(call.room, { ...closing, meeting: text(args, "meeting") });
+      return summarize(call.registry, { ...closing, meeting: text(args, "meeting") });
     },
   ),
 ];

@@ -1,4 +1,4 @@
-import { essence } from "../base/text.ts";
+import { normalized } from "../base/text.ts";
 import type { ActionLine } from "./parse/lines.ts";
 
 export interface Action {
@@ -50,8 +50,23 @@ export const standing = (list: ActionList): Action[] =>
 
 /** The action that an id means, in any letter case and with any punctuation. */
 export function findAction(actions: Action[], id: string): Action | undefined {
+  const exact = actions.find((action) => action.id === id);
+  if (exact) return exact;
   const loose = (text: string) =>
-    text.replace(/^(.*?)(?:action)?\W*(\d+)\W*$/i, (_, seat, n) => `${essence(seat)} ${n}`);
+    text.replace(/^(.*?)(?:action)?\W*(\d+)\W*$/i, (_, seat, n) => `${normalized(seat)} ${n}`);
   const alike = actions.filter((action) => loose(action.id) === loose(id.slice(0, 200)));
-  return actions.find((action) => action.id === id) ?? (alike.length === 1 ? alike[0] : undefined);
+  return alike.length === 1 ? alike[0] : undefined;
+}
+
+/** The actions in these stages of ids. Those that are left out follow, and a seat's stand together within a stage. */
+export function arrange(actions: Action[], order: string[][]): Action[][] {
+  const left = new Map(actions.map((action) => [action.id, action]));
+  const stages = [...order, [...left.keys()]].map((ids) => {
+    const inStage = new Set(ids.flatMap((id) => left.get(id) ?? []));
+    for (const { id } of inStage) left.delete(id);
+    const inOwnOrder = actions.filter((action) => inStage.has(action));
+    const seats = new Set([...inStage].map(({ seat }) => seat));
+    return [...seats].flatMap((seat) => inOwnOrder.filter((action) => action.seat === seat));
+  });
+  return stages.filter((stage) => stage.length);
 }

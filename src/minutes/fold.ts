@@ -1,29 +1,23 @@
+// All that is known about a meeting is a pure fold over its events.
 import { limits } from "../base/limits.ts";
 import { sumUsage, type Usage } from "../base/usage.ts";
-import {
-  DISCUSS,
-  type Entry,
-  FACILITATOR,
-  type Header,
-  isSpoken,
-  type Seat,
-  SUMMARY,
-  type Verdict,
-  YOU,
-} from "../log/entry.ts";
-import { type Action, type ActionList, amend, standing } from "./actions.ts";
+import type { Verdict } from "../log/entry.ts";
+import { type ActionList, amend } from "./actions.ts";
+import { type Event, type EventOf, type Header, type Seat, YOU } from "./events.ts";
 import { type Citation, withVerdicts } from "./parse/citation.ts";
 import { readLines } from "./parse/lines.ts";
 import { endsQuiet } from "./parse/quiet.ts";
 
-export interface SeatMinutes extends Seat {
+export interface Attendee {
+  seat: Seat;
+  name: string;
   /** The last entry it had read when it last replied; 0 while it is unheard. */
   read: number;
   quiet: boolean;
   /** The ask that it has yet to answer. */
-  asked?: Entry;
-  /** The note of its latest turn, if that failed. */
-  failure?: Entry;
+  asked?: EventOf<"ask">;
+  /** How its latest turn failed, if it did. */
+  failure?: EventOf<"failure">;
   actions: ActionList;
   /** Lines of its latest reply that could not be read. */
   unreadable: string[];
@@ -38,127 +32,149 @@ export interface Evidence extends Citation {
   verdict?: Verdict;
 }
 
-/** All that is known about a meeting: a pure fold over its entries. */
 export interface Minutes {
+  events: Event[];
   /** The question now before the meeting: its topic, or the latest follow-up. */
   topic: string;
-  seats: Map<string, SeatMinutes>;
+  attendees: Map<string, Attendee>;
   used: number;
   granted: number;
   /** The `session:` and `peer:` seats that the person has allowed. */
   guests: Set<string>;
+  /** Grants that someone else's key signed. They allow nothing here. */
+  foreignGrants: Set<Event>;
   usage?: Usage;
   evidence: Evidence[];
-  failures: Entry[];
+  failures: EventOf<"failure">[];
   /** The unanswered question to the person, and their latest entry. */
-  question?: Entry;
-  said?: Entry;
+  question?: EventOf<"ask">;
+  said?: EventOf<"person">;
   /** The approval that was last asked for and not given, and the person's latest yes or no. */
-  pause?: Entry;
-  answer?: Entry;
+  pause?: EventOf<"pause">;
+  answer?: EventOf<"grant"> | EventOf<"declined">;
   /** The `n` of the latest stop. */
   stopped: number;
   /** Present while the meeting is closed. */
-  summary?: Entry;
+  summary?: EventOf<"summary">;
+  damaged?: Event;
 }
 
 export function blankMinutes({ topic, seats, rounds }: Header): Minutes {
-  const unheard = (seat: Seat): SeatMinutes => ({ ...seat, read: 0, quiet: false, actions: new Map(), unreadable: [] });
-  return {
+  const minutes: Minutes = {
+    events: [],
     topic,
-    seats: new Map(seats.map((seat) => [seat.name, unheard(seat)])),
+    attendees: new Map(),
     used: 0,
     granted: Math.min(rounds, limits.rounds),
     guests: new Set(),
+    foreignGrants: new Set(),
     evidence: [],
     failures: [],
     stopped: 0,
   };
+  for (const seat of seats) addSeat(minutes, seat);
+  return minutes;
+}
+
+function addSeat({ attendees }: Minutes, seat: Seat): void {
+  attendees.set(seat.name, { seat, name: seat.name, read: 0, quiet: false, actions: new Map(), unreadable: [] });
 }
 
 /** One step of the fold. `isSigned` says whether a grant is really this person's. */
-export function record(minutes: Minutes, entry: Entry, isSigned: (entry: Entry) => boolean): void {
-  minutes.usage = sumUsage(minutes.usage, entry.usage);
-  if (entry.from === FACILITATOR) recordAsk(minutes, entry);
-  else if (entry.from === DISCUSS) recordNote(minutes, entry, isSigned);
-  else if (entry.from === YOU) Object.assign(minutes, { said: entry, question: undefined });
-  else if (entry.from === SUMMARY) Object.assign(minutes, { summary: entry, question: undefined, pause: undefined });
-  else recordReply(minutes, entry);
-  minutes.granted = Math.min(minutes.granted, entry.cap ?? minutes.granted);
+export function record(minutes: Minutes, event: Event, isSigned: (grant: EventOf<"grant">) => boolean): void {
+  minutes.events.push(event);
+  minutes.usage = sumUsage(minutes.usage, event.usage);
+  switch (event.kind) {
+    case "ask":
+      recordAsk(minutes, event);
+      break;
+    case "reply":
+      recordReply(minutes, event);
+      break;
+    case "failure":
+      recordFailure(minutes, event);
+      break;
+    case "person":
+      minutes.said = event;
+      minutes.question = undefined;
+      break;
+    case "pause":
+      minutes.pause = event;
+      break;
+    case "grant":
+      if (isSigned(event)) recordGrant(minutes, event);
+      else minutes.foreignGrants.add(event);
+      break;
+    case "declined":
+      minutes.answer = event;
+      break;
+    case "stop":
+      minutes.stopped = event.n;
+      break;
+    case "summary":
+      minutes.summary = event;
+      minutes.question = undefined;
+      minutes.pause = undefined;
+      break;
+    case "damaged":
+      minutes.damaged ??= event;
+  }
+  if ("cap" in event && event.cap !== undefined) minutes.granted = Math.min(minutes.granted, event.cap);
 }
 
-function recordAsk(minutes: Minutes, ask: Entry): void {
+function recordAsk(minutes: Minutes, ask: EventOf<"ask">): void {
   if (ask.reopens !== undefined) {
-    Object.assign(minutes, { topic: ask.reopens, summary: undefined });
-    for (const seat of minutes.seats.values()) seat.quiet = false;
+    minutes.topic = ask.reopens;
+    minutes.summary = undefined;
+    for (const attendee of minutes.attendees.values()) attendee.quiet = false;
   }
-  const speakers = (ask.to ?? []).flatMap((name) => minutes.seats.get(name) ?? []);
-  for (const seat of speakers) Object.assign(seat, { asked: ask, quiet: false });
+  const speakers = ask.to.flatMap((name) => minutes.attendees.get(name) ?? []);
+  for (const speaker of speakers) {
+    speaker.asked = ask;
+    speaker.quiet = false;
+  }
   if (speakers.length) minutes.pause = undefined;
-  if (ask.to?.includes(YOU)) minutes.question = ask;
+  if (ask.to.includes(YOU)) minutes.question = ask;
   // Each ask carries the total, so that deleting an earlier one gives no rounds back.
   minutes.used = Math.max(minutes.used + speakers.length, ask.used ?? 0);
 }
 
-function recordNote(minutes: Minutes, note: Entry, isSigned: (entry: Entry) => boolean): void {
-  const failed = note.failed === undefined ? undefined : minutes.seats.get(note.failed);
-  if (failed) {
-    endTurn(failed, note);
-    Object.assign(failed, { failure: note, quiet: false });
-    minutes.failures.push(note);
-  }
-  if (note.stop) minutes.stopped = note.n;
-  if (note.pause) minutes.pause = note;
-  if (note.declined) minutes.answer = note;
-  if (note.grant && isSigned(note)) {
-    Object.assign(minutes, { granted: Math.max(minutes.granted, note.grant.rounds), answer: note, pause: undefined });
-    for (const guest of note.grant.guests) minutes.guests.add(guest);
+function recordReply(minutes: Minutes, reply: EventOf<"reply">): void {
+  const speaker = minutes.attendees.get(reply.from);
+  if (!speaker) return;
+  endTurn(speaker, reply);
+  const { citations, actions, unreadable } = readLines(reply.text, speaker.name, [...minutes.attendees.keys()]);
+  speaker.read = Math.max(speaker.read, reply.replyTo ?? 0);
+  speaker.quiet = !reply.cut && !speaker.asked && endsQuiet(reply.text);
+  speaker.failure = undefined;
+  speaker.unreadable = unreadable;
+  const changes = amend(speaker.actions, speaker.name, reply.n, actions);
+  reply.recorded = { evidence: withVerdicts(citations, reply.evidence), changes, unreadable };
+
+  const { n, commit, byGuest } = reply;
+  for (const cited of reply.recorded.evidence) {
+    minutes.evidence.push({ ...cited, seat: speaker.name, n, commit, byGuest });
   }
 }
 
-function recordReply(minutes: Minutes, reply: Entry): void {
-  const seat = minutes.seats.get(reply.from);
-  if (!seat) return;
-  endTurn(seat, reply);
-  const { citations, actions, unreadable } = readLines(reply.text, seat.name, [...minutes.seats.keys()]);
-  const quiet = !reply.cut && !seat.asked && endsQuiet(reply.text);
-  Object.assign(seat, { read: Math.max(seat.read, reply.replyTo ?? 0), failure: undefined, quiet, unreadable });
-  amend(seat.actions, seat.name, reply.n, actions);
+function recordFailure(minutes: Minutes, failure: EventOf<"failure">): void {
+  const speaker = minutes.attendees.get(failure.failed);
+  if (!speaker) return;
+  endTurn(speaker, failure);
+  speaker.failure = failure;
+  speaker.quiet = false;
+  minutes.failures.push(failure);
+}
 
-  const { n, commit, byGuest } = reply;
-  for (const cited of withVerdicts(citations, reply.evidence)) {
-    minutes.evidence.push({ ...cited, seat: seat.name, n, commit, byGuest });
-  }
+function recordGrant(minutes: Minutes, event: EventOf<"grant">): void {
+  minutes.granted = Math.max(minutes.granted, event.grant.rounds);
+  minutes.answer = event;
+  minutes.pause = undefined;
+  for (const guest of event.grant.guests) minutes.guests.add(guest);
 }
 
 /** A late answer to an earlier ask, as after a laptop's sleep, does not end the turn that is running now. */
-function endTurn(seat: SeatMinutes, answer: Entry): void {
-  if (seat.asked && (answer.replyTo ?? answer.n) >= (seat.asked.was ?? seat.asked.n)) seat.asked = undefined;
-}
-
-export const roundsLeft = ({ granted, used }: Minutes): number => Math.max(0, granted - used);
-
-export const actionsOf = ({ seats }: Minutes): Action[] =>
-  [...seats.values()].flatMap((seat) => standing(seat.actions));
-
-/** The pause that the person has yet to answer. After a no, `minutes.pause` can still be approved. */
-export const openPause = ({ pause, answer }: Minutes): Entry | undefined =>
-  pause && pause.n > (answer?.n ?? 0) ? pause : undefined;
-
-/** What others have said since a seat last read the log. */
-export function unreadBy(seat: SeatMinutes, entries: readonly Entry[]): Entry[] {
-  const later = entries.slice(entries.findLastIndex(({ n }) => n <= seat.read) + 1);
-  return later.filter((entry) => entry.from !== seat.name && isSpoken(entry));
-}
-
-/** Why the all-quiet flag is down. Empty while it is up. */
-export function whyNotQuiet({ seats, question, said }: Minutes): string[] {
-  const reasons = [...seats.values()].flatMap(({ name, quiet, asked, failure, read }) =>
-    quiet ? [] : `${name} ${asked ? "has not answered" : failure ? "failed" : read ? "is not quiet" : "is unheard"}`,
-  );
-  if (question) reasons.push("the person has not answered a question");
-  if (said && ![...seats.values()].some(({ read }) => read >= said.n)) {
-    reasons.push("no stand-in has read the person's latest entry");
-  }
-  return reasons;
+function endTurn(speaker: Attendee, { replyTo, n }: { replyTo?: number; n: number }): void {
+  const { asked } = speaker;
+  if (asked && (replyTo ?? n) >= (asked.was ?? asked.n)) speaker.asked = undefined;
 }

@@ -1,9 +1,11 @@
 // Phrases that the verbs, the summary and the commands share.
 import { count, oneLine } from "../base/text.ts";
 import type { Usage } from "../base/usage.ts";
-import { type Entry, RESERVED } from "../log/entry.ts";
+import type { Action } from "./actions.ts";
 import type { Evidence } from "./fold.ts";
 import { type Citation, placeOf } from "./parse/citation.ts";
+
+export { placeOf };
 
 /** A markdown code span that holds any text. */
 export function code(text: string): string {
@@ -18,11 +20,11 @@ export function describeUsage({ input, output, cost, partlyPriced }: Usage = { i
   return input + output ? `${dollars}${tokens(input)} tokens in and ${tokens(output)} out` : "";
 }
 
-export const describeRounds = (used: number, usage?: Usage): string =>
+export const describeRounds = ({ used, usage }: { used: number; usage?: Usage }): string =>
   [count(used, "round"), describeUsage(usage)].filter(Boolean).join(", ");
 
 /** Where a quote was found, with what a reader should know about that place. */
-export function describeFinding(evidence: Citation & Pick<Evidence, "verdict">): string {
+export function describePlace(evidence: Citation & Pick<Evidence, "verdict">): string {
   const { verdict, line, endLine = line } = evidence;
   if (!verdict?.path) return code(placeOf(evidence));
   const corrected = line && verdict.line && (verdict.line < line || verdict.line > (endLine ?? line));
@@ -30,14 +32,10 @@ export function describeFinding(evidence: Citation & Pick<Evidence, "verdict">):
   return code(placeOf({ path: verdict.path, line: verdict.line })) + (remarks.length ? ` (${remarks.join(", ")})` : "");
 }
 
-/** An entry as a model reads it. A line of its text that could pass for the head of an entry gets a backslash. */
-export function transcribe({ from, n, to, reopens, text, note }: Entry, seats: string[]): string {
-  const names = new Set([...RESERVED, ...seats].map((name) => name.toLowerCase()));
-  const body = (reopens ? `Follow-up question: ${reopens}\n\n${text}` : text).replace(
-    /^[^\p{L}\p{N}[\n\r\u2028\u2029]*\[([^\n]{1,90}?)\]( #\d)?/gmu,
-    (line, name: string, numbered) => (numbered || names.has(name.trim().toLowerCase()) ? `\\${line}` : line),
-  );
-  return `[${from}] #${n}${to ? ` to ${to.join(", ")}` : ""}\n${body}${note && !to ? `\n${transcribeNote(note)}` : ""}`;
-}
+export const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
 
-export const transcribeNote = (note: string): string => note.replace(/^/gm, "[Discuss] ");
+export const checklist = (actions: Action[]): string =>
+  bullets(actions.map(({ id, text }) => `[ ] **${id}**: ${text}`));
+
+export const describeOutcome = ({ outcome, reasons }: { outcome: string; reasons: string }): string =>
+  reasons ? `**${outcome}**: ${reasons}` : `**${outcome}**`;

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { codeOf, Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
@@ -24,18 +24,7 @@ export function pathFrom(base: string, written: string): string {
   return existsSync(absolute(written)) ? absolute(written) : absolute(written.replaceAll("\\", "/"));
 }
 
-/** The real path, or the path as it is where nothing is there. */
-export const realOrSame = (path: string): string => (existsSync(path) ? realpathSync.native(path) : resolve(path));
-
-/** The path and every folder above it, nearest first. */
-export const upFrom = (path: string): string[] => (dirname(path) === path ? [path] : [path, ...upFrom(dirname(path))]);
-
-export function contains(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
-}
-
-export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+export { contains, isFolder, realOrSame, upFrom } from "../base/paths.ts";
 
 export const isMarkdown = (path: string): boolean => /\.(md|markdown)$/i.test(path);
 

@@ -1,5 +1,6 @@
 import type { Usage } from "../base/usage.ts";
-import type { Entry, Header, Seat, Verdict } from "../log/entry.ts";
+import type { Header, Seat, Verdict } from "../log/entry.ts";
+import type { Event } from "../minutes/events.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** One seat's kept session with its agent. It takes one turn at a time. */
@@ -11,7 +12,7 @@ export interface StandIn {
   /** Frees an idle stand-in's processes. Its next turn resumes the session, or fails with `session: "lost"`. */
   rest?(): void;
   /** Hands over the entries it has not been sent when the meeting closes. Calls no model. */
-  farewell?(entries: Entry[]): Promise<void>;
+  sendRest?(entries: Event[]): Promise<void>;
   /** Ends its processes at once, in mid-turn too. */
   close(): Promise<void>;
 }
@@ -35,7 +36,7 @@ export interface Turn {
   /** The entries that this session has not been sent, as one message. It is text: nothing in it is a command. */
   text: string;
   /** The same entries, for a driver that passes them on. The last one is the ask. */
-  entries: Entry[];
+  entries: Event[];
   signal: AbortSignal;
   /** What it is doing now, such as "reading src/rules.ts". Text streamed before this was not the reply. */
   onActivity(activity: string): void;

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { Refusal } from "../base/refusal.ts";
-import type { Meeting } from "../meeting/meeting.ts";
-import { approve, decline, say, stop } from "../meeting/person.ts";
+import type { Meeting } from "../meeting/index.ts";
+import { decline, say, stop } from "../meeting/index.ts";
 import { approvalOf } from "./draw/now.ts";
 import type { Command } from "./protocol.ts";
 
@@ -21,8 +21,8 @@ export async function obey(meeting: Meeting, command: Command): Promise<void> {
       if (await say(meeting, command.text, command.answering)) return;
       throw new Refusal("That question was already answered, and the first answer counts. Send again to add this too.");
     case "approve": {
-      const { pause } = meeting.minutes;
-      if (pause?.pause && approvalOf(meeting)?.shown === command.shown) return approve(meeting, pause.pause, pause);
+      const approval = approvalOf(meeting);
+      if (approval?.shown === command.shown) return approval.approve();
       throw new Refusal("That request was answered or has changed, so this approved nothing. Look at it again.");
     }
     case "decline":

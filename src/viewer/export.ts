@@ -1,8 +1,7 @@
 import { homedir } from "node:os";
 import { basename, dirname, resolve } from "node:path";
 import { oneLine } from "../base/text.ts";
-import type { Log } from "../log/log.ts";
-import type { Meeting } from "../meeting/meeting.ts";
+import type { Meeting } from "../meeting/index.ts";
 import { Cast, literal } from "./draw/cast.ts";
 import { drawDocument } from "./draw/document.ts";
 import { entryDrawer } from "./draw/entries.ts";
@@ -10,16 +9,16 @@ import { escapeHtml, Html } from "./draw/html.ts";
 import { drawHeading, drawMeter, drawSeats } from "./draw/panels.ts";
 
 /** Shortens this machine's paths wherever they stand, as in the cause of a failed turn, and drops session ids. */
-function censorFor({ path, header, entries }: Log, spell = (text: string) => text): (text: string) => string {
+function censorFor({ path, view }: Meeting, spell = (text: string) => text): (text: string) => string {
   const paths = [
-    ...header.seats.flatMap(({ workspace, file }) => [workspace, file]),
-    ...entries.flatMap(({ pause }) => pause?.folders),
+    ...view.seats.flatMap(({ workspace, file }) => [workspace, file]),
+    ...view.events.flatMap((event) => (event.kind === "pause" ? event.pause.folders : [])),
     dirname(path),
     resolve(dirname(path), "..", ".."),
   ].flatMap((each) => (each && basename(each) ? each : []));
   const shorter = new Map(paths.map((each) => [spell(each), spell(`…/${basename(each)}`)]));
   if (basename(homedir())) shorter.set(spell(homedir()), "~");
-  for (const { session } of header.seats) if (session) shorter.set(spell(session), "…");
+  for (const { session } of view.seats) if (session) shorter.set(spell(session), "…");
 
   const longestFirst = [...shorter.keys()].sort((a, b) => b.length - a.length);
   // A short path such as /app must not match within src/app or /apple, nor a closing tag.
@@ -29,16 +28,16 @@ function censorFor({ path, header, entries }: Log, spell = (text: string) => tex
 
 /** The meeting as one read-only page, with no script, to send to a colleague. */
 export function exportPage(meeting: Meeting): string {
-  const { log, minutes } = meeting;
+  const { view } = meeting;
   // Text is censored before markdown can reshape a path, and markup for what never goes through markdown.
-  const [inText, inMarkup] = [censorFor(log), censorFor(log, escapeHtml)];
-  const cast = new Cast(log.header, inText);
-  const draw = entryDrawer(cast, minutes);
+  const [inText, inMarkup] = [censorFor(meeting), censorFor(meeting, escapeHtml)];
+  const cast = new Cast(view.seats, inText);
+  const draw = entryDrawer(cast, view);
   const censored = ({ markup }: { markup: string }) => new Html(inMarkup(markup));
-  return drawDocument(oneLine(inText(minutes.topic)), {
+  return drawDocument(oneLine(inText(view.topic)), {
     heading: [censored(drawHeading(meeting))],
-    seats: drawSeats(cast, minutes).map(censored),
+    seats: drawSeats(cast, view).map(censored),
     meter: [censored(drawMeter(cast, meeting))],
-    entries: log.entries.map((entry) => censored({ markup: draw(entry) })),
+    entries: view.events.map((entry) => censored({ markup: draw(entry) })),
   }).page;
 }

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { oneLine } from "../base/text.ts";
-import type { Entry } from "../log/entry.ts";
-import type { Meeting } from "../meeting/meeting.ts";
+import type { Meeting } from "../meeting/index.ts";
+import type { Event } from "../minutes/events.ts";
 import { Cast } from "./draw/cast.ts";
 import { entryDrawer } from "./draw/entries.ts";
 import { type Html, html } from "./draw/html.ts";
@@ -21,7 +21,7 @@ export class Painter {
   #patches: Patch[] = [];
   #state = "";
   #cast?: Cast;
-  #painted?: { entries: readonly Entry[]; count: number };
+  #painted?: { entries: readonly Event[]; count: number };
 
   paint(meeting: Meeting | undefined, meetings: Html[], problem?: string): Update | undefined {
     const problems = problem ? [drawProblem(problem)] : [];
@@ -44,12 +44,13 @@ export class Painter {
   }
 
   #paintMeeting(meeting: Meeting): State {
-    const { minutes, log } = meeting;
-    const { header, entries } = log;
-    const cast = this.#cast?.header === header ? this.#cast : new Cast(header);
+    const { view } = meeting;
+    const entries = view.events;
+    const isSameTable = this.#cast?.seats.join("\n") === view.seats.map(({ name }) => name).join("\n");
+    const cast = this.#cast && isSameTable ? this.#cast : new Cast(view.seats);
     this.#cast = cast;
     if (this.behind || this.#painted?.entries !== entries || this.#painted.count !== entries.length) {
-      const draw = entryDrawer(cast, minutes);
+      const draw = entryDrawer(cast, view);
       const most = this.behind ? Math.max(BATCH, entries.length / 20) : FIRST_BATCH;
       this.behind = this.#patch("entries", entries, draw, most);
       this.#painted = { entries, count: entries.length };
@@ -58,14 +59,14 @@ export class Painter {
     }
     const turns = drawTurns(cast, meeting);
     this.#fill("turns", turns);
-    this.#fill("seats", drawSeats(cast, minutes));
+    this.#fill("seats", drawSeats(cast, view));
     return {
-      log: basename(log.path),
-      title: oneLine(minutes.topic),
-      open: !minutes.summary,
+      log: basename(meeting.path),
+      title: oneLine(view.topic),
+      open: !view.summary,
       speaking: turns.length > 0,
-      waiting: isWaiting(minutes),
-      question: minutes.question?.n,
+      waiting: isWaiting(view),
+      question: view.question?.n,
     };
   }
 

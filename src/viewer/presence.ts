@@ -1,8 +1,7 @@
 // A connected page shows as the person's own live turn, so that any process can tell that they are watching.
 import { dirname } from "node:path";
-import { YOU } from "../log/entry.ts";
-import { meetingsFolder } from "../log/folder.ts";
-import { publishLive, readLive } from "../log/live.ts";
+import { meetingsFolder, publishLive, readLive } from "../meeting/index.ts";
+import { YOU } from "../minutes/events.ts";
 
 const STALE_MS = 4000;
 

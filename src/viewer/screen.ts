@@ -2,9 +2,7 @@ import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../base/refusal.ts";
-import { type Glance, glance } from "../log/folder.ts";
-import type { Log } from "../log/log.ts";
-import { Meeting } from "../meeting/meeting.ts";
+import { type Glance, glance, Meeting } from "../meeting/index.ts";
 import type { Html } from "./draw/html.ts";
 import { drawMeetingLink } from "./draw/panels.ts";
 import { Painter } from "./painter.ts";
@@ -17,7 +15,7 @@ const LOOK_MS = 50;
 const LIST_MS = 1000;
 const MOST_LISTED = 100;
 
-const extentOf = ({ size, entries }: Log): string => `${size} ${entries.length}`;
+const extentOf = ({ size, entries }: Meeting["log"]): string => `${size} ${entries.length}`;
 
 export interface Viewing {
   shelf: Shelf;
@@ -110,7 +108,7 @@ export class Screen {
       this.meeting = await Meeting.open(path);
       this.#openedAs = extentOf(this.meeting.log);
     }
-    if (this.meeting.minutes.summary) return;
+    if (this.meeting.view.summary) return;
     this.#presence ??= presenceAt(path);
     this.#presence.beat();
     this.#mending = this.#viewing.mends;

@@ -5,13 +5,13 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { limits } from "../base/limits.ts";
 import { messageOf, Refusal } from "../base/refusal.ts";
-import { Meeting } from "../meeting/meeting.ts";
+import { Meeting } from "../meeting/index.ts";
 import { obey, readCommand } from "./commands.ts";
 import { drawDocument } from "./draw/document.ts";
 import { Screen } from "./screen.ts";
 import { pathOn, type Shelf } from "./shelf.ts";
 
-/** Room for the longest entry with every character escaped. */
+/** Registry for the longest entry with every character escaped. */
 const BODY_BYTES = 8 * limits.textBytes;
 
 const newSecret = (): string => randomBytes(24).toString("base64url");

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
-import { listLogs, meetingsFolder } from "../log/folder.ts";
+import { listLogs, meetingsFolder } from "../meeting/index.ts";
 
 /** The logs that one token opens: a project's meetings, and the one that was named. */
 export interface Shelf {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { IDLE_REQUESTS } from "../../src/facilitator/patience.ts";
+import { IDLE_REQUESTS } from "../../src/facilitator/limits.ts";
 import { giveUp, moves, QUIET, rig, speak, status, summarize } from "./rig.ts";
 
 describe.each([

@@ -6,28 +6,29 @@ import { Contents } from "../../src/log/contents.ts";
 import { escapeText } from "../../src/log/escape.ts";
 import { formatEntry, parseEntries, readTail } from "../../src/log/format.ts";
 import { decode, formatHeader, parseHeader } from "../../src/log/header.ts";
+import * as events from "../../src/minutes/events.ts";
 import { blankMinutes, record } from "../../src/minutes/fold.ts";
 import { awkwardText, fuzzing } from "../support/fuzz.mjs";
 
 const at = "2027-01-02T09:00:00.000Z";
 const header = { discuss: 1, id: "id", topic: "t", rounds: 9, seats: [{ name: "ui" }, { name: "api" }] };
 const around = (text, note) => [
-  { n: 1, at, from: "Facilitator", text: "Well?", to: ["ui", "api"], used: 2 },
-  { n: 2, at, from: "ui", text, replyTo: 1, ...(note && { note }) },
-  { n: 3, at, from: "api", text: "Action 1: Ship it.", replyTo: 1 },
+  { n: 1, at, from: "Facilitator", text: "Well?", facts: { to: ["ui", "api"], used: 2 } },
+  { n: 2, at, from: "ui", text, facts: { replyTo: 1 }, ...(note && { note }) },
+  { n: 3, at, from: "api", text: "Action 1: Ship it.", facts: { replyTo: 1 } },
 ];
 const stored = (entries) => decode(Buffer.from(entries.map(formatEntry).join("")));
 
 function fold(entries) {
   const minutes = blankMinutes(header);
-  for (const entry of entries) record(minutes, entry, () => true);
+  for (const entry of entries) record(minutes, events.decode(entry), () => true);
   return minutes;
 }
 
 test("any reply survives the log unchanged, and changes nothing in the fold but its speaker's own words", () => {
-  const apartFromUi = ({ seats, evidence, ...rest }) => ({
+  const apartFromUi = ({ attendees, evidence, events, ...rest }) => ({
     ...rest,
-    api: seats.get("api"),
+    api: attendees.get("api"),
     others: evidence.filter((e) => e.seat !== "ui"),
   });
   fc.assert(

@@ -4,11 +4,11 @@ import { escapeText } from "../../src/log/escape.ts";
 import { formatEntry, parseEntries } from "../../src/log/format.ts";
 import { formatHeader, parseHeader } from "../../src/log/header.ts";
 import { amend } from "../../src/minutes/actions.ts";
-import { blankMinutes, record } from "../../src/minutes/fold.ts";
 import { readLines } from "../../src/minutes/parse/lines.ts";
 import { endsQuiet } from "../../src/minutes/parse/quiet.ts";
-import { stagesOf } from "../../src/minutes/summary.ts";
-import { code, transcribe } from "../../src/minutes/words.ts";
+import { transcribe } from "../../src/minutes/transcript.ts";
+import { code } from "../../src/minutes/words.ts";
+import { viewOfEntries } from "../support/minutes.mjs";
 
 const header = { discuss: 1, id: "id", topic: "t", rounds: 9, seats: [{ name: "ui" }] };
 const entry = (n, text, more) => ({ n, at: "2027-01-02T09:00:00.000Z", from: "ui", text, ...more });
@@ -47,7 +47,7 @@ const readers = {
   escapeText,
   readLines: (text) => amend(new Map(), "ui", 1, readLines(text, "ui", ["ui", "api"]).actions),
   endsQuiet: (text) => endsQuiet(`${text} I AM HAPPY FOR NOW!!!`),
-  transcribe: (text) => transcribe(entry(1, text), ["ui"]),
+  transcribe: (text) => transcribe(entry(1, text), header.seats),
   code,
   parseEntries: (text) => parseEntries(text + formatEntry(entry(1, "x"))),
   parseHeader: (text) => parseHeader(`---\n${text}\n---\n`, "log.md"),
@@ -87,9 +87,8 @@ test("opening a log is linear, with an action in every entry and typing between 
     const stages = [Array.from({ length: count }, (_, i) => `ui ${i + 1}`)];
     const text = logOf(count, (n) => `\nStray ${n}.\n${formatEntry(entry(n, `Action: Do ${n}.`))}`);
     return () => {
-      const minutes = blankMinutes(header);
-      for (const each of load(text).entries) record(minutes, each, () => true);
-      expect(stagesOf({ ...minutes, summary: { stages } })[0]).toHaveLength(count);
+      const summary = entry(count + 1, "", { from: "Summary", facts: { stages } });
+      expect(viewOfEntries(header, [...load(text).entries, summary]).stages[0]).toHaveLength(count);
     };
   });
   expect(linear).toBe(true);

@@ -159,3 +159,17 @@ test("each limit is refused by name, under a small memory cap", async () => {
   expect((await shop.cli(["say", "x".repeat(70_000)])).stderr).toContain("64 KB");
   expect(statSync(host.path).size).toBe(size);
 });
+
+test("a turn on another machine counts as running until its deadline", async () => {
+  const shop = await project(() => ({ hang: true }));
+  const first = await shop.host();
+  first.speak({ ...opening, to: ["ui"] }).catch(() => {});
+  await expect.poll(() => shop.model.requests.length).toBe(1);
+  process.kill(first.pid, "SIGKILL");
+  const host = await shop.hostWithClock();
+  await host.status({ meeting: /- (\S+\.md)/.exec((await host.status()).text)[1] });
+  writeFileSync(host.path, host.log().replace(/"host":"[^"]*"/, '"host":"elsewhere"'));
+  expect((await host.status()).text).toContain("ui: speaking");
+  host.skip(11 * 60_000);
+  expect((await host.status()).text).toContain("ui: interrupted");
+});

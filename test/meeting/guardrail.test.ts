@@ -179,3 +179,31 @@ test("an opening of more than nine seats is approved first", async () => {
   expect((await host.speak({ ...opening, seats })).text).toContain("10 used, 8 left");
   expect(host.dialogs).toHaveLength(1);
 });
+
+test("a meeting opened over two minutes after the last round has a grant of its own", async () => {
+  const shop = await project(() => QUIET);
+  const host = await shop.hostWithClock();
+  await spend(host, 4);
+  await host.summarize({ decision: "Done." });
+  host.skip(121_000);
+  expect((await host.speak({ ...opening, topic: "Second" })).text).toContain("3 used, 6 left");
+});
+
+test("a guest that is written into a signed grant voids it", async () => {
+  const shop = await project();
+  const host = await shop.host({ dialog: yes });
+  await spend(host, 10);
+  await host.close();
+  writeFileSync(host.path, host.log().replace('"guests":[],"signature"', '"guests":["peer:far"],"signature"'));
+  expect((await (await shop.host()).status({ meeting: host.path })).text).toContain("10 used, 0 left");
+});
+
+test("a change in the host's roots counts from the next call", async () => {
+  const shop = await project(undefined, { files: { "far/x.ts": "" } });
+  const roots = [shop.cwd, shop.box.path("far")];
+  const host = await shop.host({ roots });
+  expect((await host.speak({ ...opening, seats: ["../far"] })).text).toContain("1 used");
+  roots.pop();
+  await host.client.sendRootsListChanged();
+  expect((await host.speak(one("far"))).text).toContain("Paused: only the person can approve reading");
+});

@@ -121,7 +121,7 @@ test("a peer cannot pose as the owner, set bookkeeping, or get more rounds by op
   await dropAs(ann, bo, { ...ask, grant: { rounds: 99 }, replyTo: "http://localhost:1/", used: 0 });
   await expect.poll(() => textsIn(ann)).toHaveLength(1);
 
-  const { minutes, log } = await Meeting.open(bo.logs()[0]);
+  const { view: minutes, log } = await Meeting.open(bo.logs()[0]);
   expect(minutes).toMatchObject({ used: 1, granted: 9, stopped: 0 });
   expect(minutes.said).toBeUndefined();
   const remote = ["Person", "you", "Discuss", "Facilitator", "Facilitator"].map((name) => `${name} at ${ann.name}`);

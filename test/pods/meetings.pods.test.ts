@@ -100,15 +100,15 @@ test("where the server notifies, an idle inbox is not polled and a post is heard
   vi.stubEnv("XDG_CONFIG_HOME", join(ann.box.home, ".config"));
   const inbox = new Inbox(ownAccount(), () => true);
   onTestFinished(() => {
-    inbox.bell.close();
+    inbox.watcher.close();
     vi.unstubAllEnvs();
   });
-  const { signal } = inbox.bell;
+  const { signal } = inbox.watcher;
   let due = Promise.resolve();
   const staysIdle = async () => {
     await inbox.look(signal);
-    inbox.bell.quicken();
-    due = inbox.bell.wait(signal, 600_000);
+    inbox.watcher.pollQuickly();
+    due = inbox.watcher.wait(signal, 600_000);
     return Promise.race([due, sleep(1500, true)]);
   };
   while (!(await staysIdle()));

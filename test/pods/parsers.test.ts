@@ -1,13 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Refusal } from "../../src/base/refusal.ts";
+import { encode } from "../../src/minutes/events.ts";
 import { bundle } from "../../src/pods/client/bundle.ts";
 import { formatCard, nameOf, newKeys, parseCard } from "../../src/pods/client/card.ts";
 import { MESSAGE_BYTES, safeUrl } from "../../src/pods/client/http.ts";
 import { membersOf } from "../../src/pods/client/listing.ts";
 import { dateAfter, partsOf, seal, unseal } from "../../src/pods/client/message.ts";
 import { readPlain } from "../../src/pods/client/plain.ts";
-import { fromHost, seatsOf } from "../../src/pods/guest/intake.ts";
+import { fromHost, seatsOf } from "../../src/pods/guest/incoming.ts";
 import { fuzzing } from "../support/fuzz.mjs";
 
 const check = (property, runs = 200) => fc.assert(property, fuzzing(runs));
@@ -163,7 +164,7 @@ test("no name that a host gives makes an entry the person's, the code's, the fac
       const hasPart = others.map((author, i) => part(i + 1, "Text", author));
       const signed = { ...letter, seat, others, hasPart };
       const names = seatsOf({ name: "Bo" }, "ann", signed).map((each) => each.name);
-      const authors = fromHost([{ signed }], [], names[0], "ann", 0).map(({ from }) => from);
+      const authors = fromHost([{ signed }], [], names[0], "ann", 0).map((event) => encode(event).from);
       expect(new Set(names).size).toBe(names.length);
       expect(authors).not.toContain(names[0]);
       for (const each of [...names, ...authors]) expect(each).not.toMatch(/^\W*(you|discuss|facilitator)\W*$|\n|^$/i);

@@ -1,5 +1,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach } from "vitest";
 import { startModel } from "../../scripted-model/server.mjs";
+import { Meeting } from "../../src/meeting/meeting.ts";
+import { isSpoken } from "../../src/minutes/events.ts";
 import { seal } from "../../src/pods/client/message.ts";
 import { tagOf } from "../../src/pods/client/post.ts";
 import { startSolid } from "../support/solid.mjs";
@@ -72,9 +74,7 @@ export const dropAs = (sender, recipient, body) =>
 
 /** The spoken entries of a log, as `[author, text]`. */
 export async function spokenIn(path) {
-  const { Log } = await import("../../src/log/log.ts");
-  const { isSpoken } = await import("../../src/log/entry.ts");
-  return (await Log.open(path)).entries.filter(isSpoken).map(({ from, text }) => [from, text]);
+  return (await Meeting.open(path)).view.events.filter(isSpoken).map(({ from, text }) => [from, text]);
 }
 
 export async function openToAll(pod) {

@@ -60,6 +60,14 @@ export async function project(script = (seat) => `This is ${seat}.`, { config, p
       hosts.push(host);
       return host;
     },
+    /** A host whose server's clock can be moved on with `host.skip(ms)`. */
+    async hostWithClock(given) {
+      box.write({ clock: "0" });
+      const preload = new URL("clock.mjs", import.meta.url).href;
+      const command = [process.execPath, "--import", preload, binary, "mcp"];
+      const host = await this.host({ command, env: { ...box.env, CLOCK_FILE: box.path("clock") }, ...given });
+      return Object.assign(host, { skip: (ms) => box.write({ clock: String(ms) }) });
+    },
     git: (folder, ...args) =>
       execaSync("git", ["-C", folder, "-c", "user.name=t", "-c", "user.email=t@example.com", ...args], options).stdout,
     cli: (args, given) => execa(process.execPath, [binary, ...args], { ...options, ...given }),

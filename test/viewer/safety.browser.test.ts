@@ -122,7 +122,7 @@ Evidence: <img>.ts:1 \`<img src=${bait}/quote>\`\nAction 1: ${lines.join(" ")}`;
 });
 
 test("whatever the text, its markup holds only the tags and attributes of prose", () => {
-  const cast = new Cast({ seats: [{ name: "ui" }, { name: "<b>" }] });
+  const cast = new Cast([{ name: "ui" }, { name: "<b>" }]);
   const allowed =
     /<\/?(?:p|br|hr|em|strong|s|code|pre|ul|ol|li|blockquote|table|thead|tbody|tr|th|td|a|bdi|div)(?: (?:class="(?:prose|subhead|mention)"|href="https?:[^"<>]*"|(?:title|target|rel|start|dir|data-seat|data-align)="[^"<>]*"))*>/gi;
   fc.assert(

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { formatEntry } from "../../src/log/format.ts";
 import { formatHeader } from "../../src/log/header.ts";
 import { launchBrowser, startView } from "../support/browser.mjs";
+import { entryWith } from "../support/minutes.mjs";
 
 /** One browser for the file. The function that it returns opens a page, which closes with the test. */
 export function useBrowser() {
@@ -43,7 +44,9 @@ export const textOf = (page, selector) => expect.poll(() => page.locator(selecto
 /** A log as it might come with a repository. */
 export function writeLog(project, name, header, entries) {
   const folder = join(project, ".discuss", "meetings");
-  const numbered = entries.map((entry, i) => formatEntry({ n: i + 1, at: "2027-01-02T09:00:00Z", ...entry }));
+  const numbered = entries.map((entry, i) =>
+    formatEntry(entryWith({ n: i + 1, at: "2027-01-02T09:00:00Z", ...entry })),
+  );
   const front = formatHeader({ discuss: 1, id: name, topic: name, rounds: 9, seats: [{ name: "ui" }], ...header });
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, name), front + numbered.join(""));

@@ -1,10 +1,11 @@
 import { count, oneLine, printable } from "../../base/text.ts";
-import { DISCUSS, type Entry, FACILITATOR, SUMMARY, YOU } from "../../log/entry.ts";
-import type { Sitting } from "../../meeting/room.ts";
+import type { ActiveMeeting } from "../../meeting/index.ts";
+import { type Event, FACILITATOR, SUMMARY, YOU } from "../../minutes/events.ts";
+import { remarksOn } from "../../minutes/remarks.ts";
 import { describeUsage } from "../../minutes/words.ts";
 import { markup } from "./markup.ts";
 import type { Cast } from "./options.ts";
-import type { Style, Terminal } from "./terminal.ts";
+import type { Terminal } from "./terminal.ts";
 
 const COLOURS = [
   "cyan",
@@ -16,6 +17,7 @@ const COLOURS = [
   "greenBright",
   "blueBright",
 ] as const;
+const TONES = { good: "green", bad: "red", plain: "dim" } as const;
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 120;
 /** Entries shown from before a meeting was picked up. */
@@ -24,36 +26,36 @@ const RECAP = 3;
 /** A meeting as the person sees it in a terminal: each entry as it lands, and who is doing what. */
 export class Chat {
   readonly #terminal: Terminal;
-  readonly #sitting: Sitting;
+  readonly #active: ActiveMeeting;
   readonly #chair?: string;
   #shown = 0;
   #clock?: NodeJS.Timeout;
 
-  constructor(terminal: Terminal, sitting: Sitting, chair?: string) {
+  constructor(terminal: Terminal, active: ActiveMeeting, chair?: string) {
     this.#terminal = terminal;
-    this.#sitting = sitting;
+    this.#active = active;
     this.#chair = chair;
   }
 
   open(topic: string, { agent, facilitator }: Cast, rounds: number, notes: string[]): void {
-    const { meeting, table } = this.#sitting;
-    const { header, entries } = meeting.log;
+    const { meeting, turns } = this.#active;
+    const { events: entries } = meeting.view;
     const { paint, isLive } = this.#terminal;
-    const seats = header.seats.map(
+    const seats = meeting.view.seats.map(
       ({ name, agent: own = agent }) => this.#name(name) + (own === agent ? "" : ` (${oneLine(own)})`),
     );
     const agents = facilitator.agent === agent ? agent : `${agent}, facilitator on ${facilitator.agent}`;
     const about = [`On ${oneLine(agents)}, for up to ${count(rounds, "round")}.`, ...notes];
     if (!entries.length && rounds < seats.length) about.push("That is not enough to hear every seat: see --rounds.");
-    if (entries.length > RECAP && !meeting.minutes.summary)
+    if (entries.length > RECAP && !meeting.view.summary)
       about.push(`${count(entries.length, "entry", "entries")} so far. The latest:`);
     this.#print(paint("bold", oneLine(topic, 1000)), seats.join(", "), paint("dim", printable(about.join("\n"))));
 
-    this.#shown = meeting.minutes.summary ? (entries.at(-1)?.n ?? 0) : (entries.at(-RECAP - 1)?.n ?? 0);
+    this.#shown = meeting.view.summary ? (entries.at(-1)?.n ?? 0) : (entries.at(-RECAP - 1)?.n ?? 0);
     meeting.on("change", this.#catchUp);
     this.#catchUp();
     if (isLive) this.#clock = setInterval(() => this.#terminal.show(this.#live()), FRAME_MS).unref();
-    else table.on("activity", (seat, doing) => this.#print(paint("dim", oneLine(`· ${seat} is ${doing}`))));
+    else turns.on("activity", (seat, doing) => this.#print(paint("dim", oneLine(`· ${seat} is ${doing}`))));
   }
 
   close(): void {
@@ -67,42 +69,50 @@ export class Chat {
   }
 
   #name(name: string): string {
-    const seat = this.#sitting.meeting.log.header.seats.findIndex((each) => each.name === name);
+    const seat = this.#active.meeting.view.seats.findIndex((each) => each.name === name);
     const colour = name === YOU ? "yellow" : COLOURS[seat % COLOURS.length];
     return this.#terminal.paint(colour ? ["bold", colour] : "bold", oneLine(name));
   }
 
   readonly #catchUp = (): void => {
-    for (const entry of this.#sitting.meeting.log.entries) {
+    for (const entry of this.#active.meeting.view.events) {
       if (entry.n <= this.#shown) continue;
       this.#shown = entry.n;
       // A person who is here gets the dialog instead.
-      if (!(entry.pause && this.#terminal.person)) this.#print("", this.#describe(entry));
+      if (!(entry.kind === "pause" && this.#terminal.person)) this.#print("", this.#describe(entry));
     }
   };
 
-  #describe({ from, to, text, note, failed }: Entry): string {
+  #describe(event: Event): string {
     const { paint, columns } = this.#terminal;
-    const body = (words: string, style?: Style) =>
-      style ? paint(style, markup(words, paint, columns)) : markup(words, paint, columns);
-    if (from === DISCUSS) return body(text, failed ? "red" : "dim");
-    if (from === SUMMARY) return `${paint(["bold", "inverse"], columns ? " Summary " : SUMMARY)}\n\n${body(text)}`;
-    const chair = from === FACILITATOR && this.#chair ? ` (${oneLine(this.#chair)})` : "";
-    const head = this.#name(from) + chair + (to ? ` → ${to.map((name) => this.#name(name)).join(", ")}` : "");
-    const notes = to || !note ? [] : note.split("\n");
-    const verdicts = notes.map((line) =>
-      line.startsWith("Evidence found")
-        ? body(`✓ ${line}`, "green")
-        : body(line, /^(Evidence not|Could not)/.test(line) ? "red" : "dim"),
-    );
-    return [head, body(text), ...verdicts].join("\n");
+    const body = (words: string) => markup(words, paint, columns);
+    const { from, text } = event;
+    switch (event.kind) {
+      case "summary":
+        return `${paint(["bold", "inverse"], columns ? " Summary " : SUMMARY)}\n\n${body(text)}`;
+      case "ask": {
+        const chair = this.#chair ? ` (${oneLine(this.#chair)})` : "";
+        return `${this.#name(from)}${chair} → ${event.to.map((name) => this.#name(name)).join(", ")}\n${body(text)}`;
+      }
+      case "reply": {
+        const remarks = remarksOn(event).map(({ tone, text }) =>
+          paint(TONES[tone], body(tone === "good" ? `✓ ${text}` : text)),
+        );
+        const cut = event.cut ? [paint("dim", body(event.note?.split("\n")[0] ?? ""))] : [];
+        return [this.#name(from), body(text), ...cut, ...remarks].join("\n");
+      }
+      case "person":
+        return `${this.#name(from)}\n${body(text)}`;
+      default:
+        return paint(event.kind === "failure" ? "red" : "dim", body(text));
+    }
   }
 
   #live(): string[] {
-    const { meeting, table } = this.#sitting;
+    const { meeting, turns } = this.#active;
     const { paint, columns = 80, rows, isAsking } = this.#terminal;
     const spinner = paint("dim", SPINNER[Math.floor(Date.now() / FRAME_MS) % SPINNER.length] ?? "");
-    const doing = [...table.turns].map(([seat, { activity, text }]) => {
+    const doing = [...turns.running].map(([seat, { activity, text }]) => {
       const room = Math.max(10, columns - seat.length - 16);
       const words = text
         ? `is writing …${oneLine(text.slice(-room), room)}`
@@ -110,7 +120,7 @@ export class Chat {
       return `${spinner} ${this.#name(seat)} ${paint("dim", words)}`;
     });
     if (!doing.length && !isAsking) doing.push(`${spinner} ${this.#name(FACILITATOR)} ${paint("dim", "is thinking")}`);
-    const { used, granted, usage } = meeting.minutes;
+    const { used, granted, usage } = meeting.view;
     const hint = isAsking ? "" : "type to cut in";
     const facts = [`${used} of ${count(granted, "round")}`, describeUsage(usage), hint, "Ctrl-C to leave"];
     const footer = paint("dim", oneLine(facts.filter(Boolean).join(" · "), columns - 1));

@@ -2,6 +2,7 @@ import { Refusal } from "../../base/refusal.ts";
 import { oneLine } from "../../base/text.ts";
 import { facilitatorAgent } from "../../facilitator/model.ts";
 import { pathFrom } from "../../seats/paths.ts";
+import { readSeatFile } from "../../seats/seat-file.ts";
 import { defaultAgent } from "../../stand-ins/drivers.ts";
 import type { Driver } from "../../stand-ins/stand-in.ts";
 import { anyDriver } from "../../wiring.ts";
@@ -40,11 +41,8 @@ export interface Cast {
 }
 
 /** Who runs on what. A seat's or a chair's own file comes before `--agent` and `--model`. */
-export async function castOf(options: Options): Promise<Cast> {
-  const chair =
-    options.chair === undefined
-      ? undefined
-      : (await import("../../seats/seat-file.ts")).readSeatFile(pathFrom(process.cwd(), options.chair));
+export function castOf(options: Options): Cast {
+  const chair = options.chair === undefined ? undefined : readSeatFile(pathFrom(process.cwd(), options.chair));
   const own = facilitatorAgent(options.facilitator ?? chair?.agent ?? options.agent);
   const agent = defaultAgent(options.agent);
   // A model's name means nothing to another agent.

@@ -1,12 +1,8 @@
 import { messageOf, Refusal } from "../../base/refusal.ts";
 import { printable } from "../../base/text.ts";
 import { type Facilitator, startFacilitator } from "../../facilitator/facilitate.ts";
-import { type Person, refuseIfLong, say } from "../../meeting/person.ts";
-import { Room } from "../../meeting/room.ts";
-import { seatAll } from "../../meeting/seating.ts";
-import { roundsLeft } from "../../minutes/fold.ts";
+import { approveTypedSeats, grantTypedRounds, type Person, Registry, refuseIfLong, say } from "../../meeting/index.ts";
 import { placeHere } from "../../wiring.ts";
-import { approveSeats, grant } from "./approvals.ts";
 import { Chat } from "./chat.ts";
 import { askAgain, openMeeting } from "./opening.ts";
 import { castOf, type Options, roundsOf } from "./options.ts";
@@ -51,38 +47,32 @@ function personAt(terminal: Terminal, { answer }: Options): Person {
   return Object.assign(person, { ask: async () => answer });
 }
 
-/** A refusal that was worded for a facilitator ends on what it should do. */
-function toPerson(error: unknown): never {
-  throw error instanceof Refusal ? new Refusal(error.message.replace(/ Tell the person\.$/, "")) : error;
-}
-
 async function hold(options: Options, terminal: Terminal, signal: AbortSignal): Promise<Result> {
   if (process.env.DISCUSS_STAND_IN) throw new Refusal("A stand-in cannot hold a meeting.");
   const rounds = roundsOf(options);
-  const cast = await castOf(options);
+  const cast = castOf(options);
   const person = personAt(terminal, options);
   const roots = [process.cwd()];
-  const room = new Room({ place: async () => placeHere(roots), person, driver: cast.driver });
+  const registry = new Registry({ place: async () => placeHere(roots), person, driver: cast.driver });
   let facilitator: Facilitator | undefined;
 
   try {
-    const { sitting, followUp, notes } = await openMeeting(room, options, rounds);
-    const { meeting } = sitting;
-    const { log } = meeting;
-    const before = log.entries.at(-1)?.n ?? 0;
-    const left = () => rounds ?? (room.saidNo ? 0 : roundsLeft(meeting.minutes));
-    const chat = new Chat(terminal, sitting, cast.chairName);
-    chat.open(followUp ?? meeting.minutes.topic, cast, left(), notes);
+    const { active, followUp, notes } = await openMeeting(registry, options, rounds);
+    const { meeting } = active;
+    const before = meeting.lastNumber;
+    const left = () => rounds ?? registry.approvals.roundsLeft(meeting);
+    const chat = new Chat(terminal, active, cast.chairName);
+    chat.open(followUp ?? meeting.view.topic, cast, left(), notes);
 
-    const guests = await approveSeats(meeting, options.seats, roots, person, signal);
+    const guests = await approveTypedSeats(meeting, { specs: options.seats, roots, person, signal });
     let begun: Promise<void> | undefined;
-    const begin = () => (begun ??= grant(meeting, rounds, guests));
-    if (before) await begin().then(() => askAgain(room, sitting, signal));
+    const begin = () => (begun ??= grantTypedRounds(meeting, rounds, guests));
+    if (before) await begin().then(() => askAgain(active, signal));
     const watched = !person.absent && options.answer === undefined;
-    const brief = { ...cast.facilitator, followUp, roundsLeft: left(), begin, watched };
-    facilitator = await startFacilitator(room, sitting, brief);
+    const briefing = { ...cast.facilitator, followUp, roundsLeft: left(), begin, watched };
+    facilitator = await startFacilitator(registry, active, briefing);
     // A meeting that is picked up may be able to finish without the seat that cannot start.
-    if (!before) await seatAll(sitting, log.header.seats).catch(toPerson);
+    if (!before) await active.seat(meeting.view.seats);
 
     terminal.listen((text) => begin().then(() => say(meeting, text)));
     const result = resultOf(meeting, before, await facilitator.run(signal));
@@ -93,6 +83,6 @@ async function hold(options: Options, terminal: Terminal, signal: AbortSignal): 
     return result;
   } finally {
     terminal.close();
-    await Promise.all([facilitator?.close(), room.close("the meeting was interrupted.")]);
+    await Promise.all([facilitator?.close(), registry.close("the meeting was interrupted.")]);
   }
 }

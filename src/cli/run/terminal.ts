@@ -2,7 +2,7 @@ import { clearScreenDown, createInterface, type Interface, moveCursor } from "no
 import { styleText } from "node:util";
 import { messageOf } from "../../base/refusal.ts";
 import { printable } from "../../base/text.ts";
-import type { Person } from "../../meeting/person.ts";
+import type { Person } from "../../meeting/index.ts";
 
 export type Style = Parameters<typeof styleText>[0];
 export type Paint = (style: Style, text: string) => string;

@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { messageOf, Refusal } from "../../base/refusal.ts";
-import { Meeting } from "../../meeting/meeting.ts";
+import { Meeting, pickLog, projectFolder } from "../../meeting/index.ts";
+import { openBrowser } from "../../viewer/browser.ts";
 import { GENERATOR } from "../../viewer/draw/document.ts";
 import { exportPage } from "../../viewer/export.ts";
 import { startViewer } from "../../viewer/server.ts";
-import { chooseLog, print, projectFolder } from "../logs.ts";
+import { print } from "../logs.ts";
 
 interface Options {
   open: boolean;
@@ -15,11 +16,11 @@ interface Options {
 
 export async function view(log: string | undefined, { open, port = "0", export: file }: Options): Promise<void> {
   // In `discuss view --export some-log.md`, what follows the option is the log.
-  if (!log && typeof file === "string" && file.endsWith(".md")) return writeExport(chooseLog(file), true);
-  if (file) return writeExport(chooseLog(log), file);
+  if (!log && typeof file === "string" && file.endsWith(".md")) return writeExport(pickLog(file), true);
+  if (file) return writeExport(pickLog(log), file);
   if (!/^\d+$/.test(port) || Number(port) > 65_535) throw new Refusal("--port takes a number up to 65535.");
 
-  const named = log && chooseLog(log);
+  const named = log && pickLog(log);
   // A log that cannot be read is refused here, and not in a browser.
   if (named) await Meeting.open(named);
   const { share, ticket } = await startViewer({ port: Number(port) });
@@ -27,7 +28,7 @@ export async function view(log: string | undefined, { open, port = "0", export: 
   print(url);
   if (!process.stdout.isTTY) return;
   console.error("Anyone on this machine who has that address can speak and approve as you. Ctrl+C ends the viewer.");
-  if (open) await (await import("../../viewer/browser.ts")).openBrowser(ticket(url));
+  if (open) await openBrowser(ticket(url));
 }
 
 async function writeExport(log: string, file: string | true): Promise<void> {

@@ -3,12 +3,12 @@ import { jsonOf } from "../../base/json.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { digest } from "../../base/text.ts";
 import type { Account } from "./account.ts";
-import { Bell } from "./bell.ts";
 import { Unavailable } from "./http.ts";
 import { Lister } from "./listing.ts";
 import { JSON_LD, type Message, unseal } from "./message.ts";
 import { foldName, type Peer, peers } from "./peers.ts";
 import { type PlainMessage, readPlain } from "./plain.ts";
+import { InboxWatcher } from "./watcher.ts";
 
 const AT_ONCE = 4;
 /** How long one look spends on documents that it does not expect. */
@@ -26,7 +26,7 @@ export type Received = { id: string; peer: Peer } & (
 
 /** Reads the user's inbox, and changes nothing in it. Only what a peer sent comes out, and each message once. */
 export class Inbox {
-  readonly bell: Bell;
+  readonly watcher: InboxWatcher;
   readonly received = new Map<string, Received>();
   /** Documents that the last look had no time for. Unset until there has been one. */
   backlog?: number;
@@ -45,7 +45,7 @@ export class Inbox {
     this.#account = account;
     this.#isExpected = isExpected;
     this.#lister = new Lister(account);
-    this.bell = new Bell(account);
+    this.watcher = new InboxWatcher(account);
   }
 
   /** Brings `received` up to date. Callers side by side share one look, which goes on if one of them gives up. */
@@ -62,11 +62,11 @@ export class Inbox {
 
   /** Resolves when another look is due. */
   wait(signal: AbortSignal): Promise<void> {
-    return this.bell.wait(signal, this.#againAt.size ? AGAIN_MS : undefined);
+    return this.watcher.wait(signal, this.#againAt.size ? AGAIN_MS : undefined);
   }
 
   async #look(): Promise<void> {
-    this.bell.reset();
+    this.watcher.reset();
     const known = peers();
     if (JSON.stringify(known) !== JSON.stringify(this.#peers)) {
       // A stranger may be a peer now, or a peer a stranger.
@@ -74,20 +74,20 @@ export class Inbox {
       this.ignored = 0;
       this.#peers = known;
     }
-    const { names, channel } = await this.#lister.list(this.bell.signal);
+    const { names, channel } = await this.#lister.list(this.watcher.signal);
     const listed = new Set(names);
     for (const name of this.#againAt.keys()) if (!listed.has(name)) this.#againAt.delete(name);
     const due = [...listed].filter((name) => !this.#seen.has(name) && (this.#againAt.get(name) ?? 0) <= Date.now());
     const rest = due.filter((name) => !this.#isExpected(name, known));
-    if (rest.length > FLOOD) this.bell.hangUp();
-    else if (channel) this.bell.listen(channel);
+    if (rest.length > FLOOD) this.watcher.stopListening();
+    else if (channel) this.watcher.listen(channel);
 
     const before = this.received.size;
     await this.#fetchAll(due.filter((name) => this.#isExpected(name, known)));
     const until = Math.max(performance.now() + STRANGERS_MS, this.#lister.restsUntil);
     if (this.received.size === before || rest.length <= FLOOD) await this.#fetchAll(rest, until);
     this.backlog = rest.length;
-    if (rest.length) this.bell.ring();
+    if (rest.length) this.watcher.wake();
   }
 
   /** Takes names off the list until it is empty or the time is up. */
@@ -99,7 +99,7 @@ export class Inbox {
   }
 
   async #fetch(name: string): Promise<void> {
-    const init = { headers: { accept: `${JSON_LD}, */*;q=0.9` }, signal: this.bell.signal };
+    const init = { headers: { accept: `${JSON_LD}, */*;q=0.9` }, signal: this.watcher.signal };
     let isDown = false;
     const answer = await this.#account.request(this.#account.inbox + name, init).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
@@ -116,7 +116,7 @@ export class Inbox {
     if (!received) this.ignored += Number(Object(document).sender !== this.#account.credentials.key);
     else if (!this.received.has(received.id)) {
       this.received.set(received.id, received);
-      this.bell.quicken();
+      this.watcher.pollQuickly();
     }
   }
 

@@ -4,9 +4,9 @@ import { limits } from "../../base/limits.ts";
 import { codeOf, Refusal } from "../../base/refusal.ts";
 import { oneLine, printable, shellWord } from "../../base/text.ts";
 import { Terminal } from "../../cli/run/terminal.ts";
-import type { Seat } from "../../log/entry.ts";
-import type { Meeting } from "../../meeting/meeting.ts";
-import { type Person, refuseIfLong } from "../../meeting/person.ts";
+import type { Meeting } from "../../meeting/index.ts";
+import { type Person, refuseIfLong } from "../../meeting/index.ts";
+import type { Seat } from "../../minutes/events.ts";
 import { defaultAgent } from "../../stand-ins/drivers.ts";
 import type { Driver } from "../../stand-ins/stand-in.ts";
 import { anyDriver, placeHere } from "../../wiring.ts";
@@ -76,7 +76,7 @@ const onlyAttendant = (): Promise<() => Promise<void>> =>
 /** One question at a time, so that a yes is always to the text just above it. */
 function ownerAt({ person }: Terminal, report: (text: string) => void): Person {
   const approve = person?.approve;
-  if (!approve) return { summon: (log) => report(`To go on, run in a terminal: discuss approve ${shellWord(log)}`) };
+  if (!approve) return { notify: (log) => report(`To go on, run in a terminal: discuss approve ${shellWord(log)}`) };
   let last: Promise<boolean | undefined> = Promise.resolve(undefined);
   return {
     approve(question, signal) {
@@ -87,15 +87,14 @@ function ownerAt({ person }: Terminal, report: (text: string) => void): Person {
 }
 
 function follow(meeting: Meeting, report: (text: string) => void): void {
-  const { log } = meeting;
-  const before = log.entries.at(-1)?.n ?? 0;
+  const before = meeting.lastNumber;
   let shown = before;
   meeting.on("change", () => {
-    for (const { n, from, text, to } of log.entries.filter(({ n }) => n > shown)) {
-      if (shown === before) report(`\n${oneLine(meeting.minutes.topic)}\nLog: ${log.path}`);
+    for (const { n, kind, from, text } of meeting.view.events.filter(({ n }) => n > shown)) {
+      if (shown === before) report(`\n${oneLine(meeting.view.topic)}\nLog: ${meeting.path}`);
       shown = n;
       // Indented, so that a peer's text cannot pass for a line of this program's.
-      if (!to) report(`\n[${oneLine(from)}]\n${text.replace(/^/gm, "  ")}`);
+      if (kind !== "ask") report(`\n[${oneLine(from)}]\n${text.replace(/^/gm, "  ")}`);
     }
   });
 }

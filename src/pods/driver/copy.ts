@@ -1,5 +1,5 @@
 import { oneLine } from "../../base/text.ts";
-import type { Entry } from "../../log/entry.ts";
+import type { Event } from "../../minutes/events.ts";
 import type { Role } from "../../stand-ins/stand-in.ts";
 import { bundle } from "../client/bundle.ts";
 import { dateAfter, type Letter, type Part } from "../client/message.ts";
@@ -23,14 +23,16 @@ export class Copy {
   }
 
   /** Adds entries, and returns the messages that carry them. Only the last of those can ask. */
-  add(entries: Entry[], intent: "ask" | "tell"): Letter[] {
+  add(entries: Event[], intent: "ask" | "tell"): Letter[] {
     const sent = this.#parts.length;
-    for (const { n, at, from, text, note, to, reopens, replyTo } of entries) {
+    for (const event of entries) {
+      const { n, at, from, text, note } = event;
       const datePublished = dateAfter(this.#parts.at(-1)?.datePublished, at);
-      const comment = to ? `Asked of ${to.join(", ")}.` : note;
+      const comment = event.kind === "ask" ? `Asked of ${event.to.join(", ")}.` : note;
       this.#parts.push({ position: n, datePublished, author: from, text, comment });
-      this.#topic = reopens ?? this.#topic;
-      if (from === this.#role.seat.name) this.answered = Math.max(this.answered, replyTo ?? 0);
+      if (event.kind === "ask") this.#topic = event.reopens ?? this.#topic;
+      const isOwnReply = event.kind === "reply" && from === this.#role.seat.name;
+      if (isOwnReply) this.answered = Math.max(this.answered, event.replyTo ?? 0);
     }
     return this.letters(sent, intent);
   }

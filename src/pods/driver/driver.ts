@@ -1,6 +1,6 @@
 import { messageOf, Refusal } from "../../base/refusal.ts";
 import { oneLine } from "../../base/text.ts";
-import type { Entry } from "../../log/entry.ts";
+import type { Event } from "../../minutes/events.ts";
 import { type Driver, type Reply, type Role, type StandIn, type Turn, TurnFailure } from "../../stand-ins/stand-in.ts";
 import { refuseIfPublic } from "../client/access.ts";
 import { patiently, Unavailable, within } from "../client/http.ts";
@@ -80,7 +80,7 @@ class Guest implements StandIn {
       posted = true;
 
       onActivity("answering on another machine");
-      inbox.bell.quicken();
+      inbox.watcher.pollQuickly();
       for (const { answered, last } = this.#copy; ; await look()) {
         const reply = peer.key ? signedReply(fromPeer(), answered, last) : this.#plainReplies.take(fromPeer());
         if (reply) return reply;
@@ -91,7 +91,7 @@ class Guest implements StandIn {
     }
   }
 
-  async farewell(entries: Entry[]): Promise<void> {
+  async sendRest(entries: Event[]): Promise<void> {
     const [mail, copy] = [this.#mail, this.#copy];
     const { account } = mail;
     // Until the inbox has been read, there is no knowing whether a guest has answered from a workspace.

@@ -1,4 +1,4 @@
-import type { Entry, Header } from "../../log/entry.ts";
+import type { Event, Header } from "../../minutes/events.ts";
 import { type Account, ownAccount } from "../client/account.ts";
 import { Inbox, type Received } from "../client/inbox.ts";
 import { tagOf } from "../client/post.ts";
@@ -32,7 +32,7 @@ export class Mail {
   leave(): void {
     if (--this.#seats) return;
     open.delete(this.#meeting.id);
-    this.inbox.bell.close();
+    this.inbox.watcher.close();
   }
 
   /** This meeting's signed messages, and every unsigned one. */
@@ -41,8 +41,8 @@ export class Mail {
   }
 
   /** Evidence that was found shows a workspace, even once the message that brought it has been deleted. */
-  note(entries: Entry[]): void {
-    this.#confidential ||= entries.some(({ evidence }) => evidence?.some(({ path }) => path));
+  note(entries: Event[]): void {
+    this.#confidential ||= entries.some((event) => event.kind === "reply" && event.evidence?.some(({ path }) => path));
   }
 
   /** Whether a seat here has a workspace, or a guest has answered from one. */

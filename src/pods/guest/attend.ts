@@ -38,7 +38,7 @@ export async function attend(attendance: Attendance, open?: { topic: string; to:
       })
       .then((ended) => {
         ending = open && ended;
-        if (ending) inbox.bell.ring();
+        if (ending) inbox.watcher.wake();
       });
   };
 
@@ -72,8 +72,8 @@ export async function attend(attendance: Attendance, open?: { topic: string; to:
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
-    inbox.bell.close();
-    await Promise.all([...jobs.values()].map(({ entered }) => entered?.room.close("discuss attend ended.")));
+    inbox.watcher.close();
+    await Promise.all([...jobs.values()].map(({ entered }) => entered?.registry.close("discuss attend ended.")));
   }
   return ending;
 }
@@ -102,17 +102,17 @@ async function step(attendance: Attendance, job: Job): Promise<string | undefine
     job.entered = await enter(attendance, job);
     job.opening = undefined;
     if (!job.entered) return undefined;
-    const { room, sitting, record } = job.entered;
-    job.conversation = new Conversation(attendance, room, sitting, { peer, meeting, record });
-    attendance.follow(sitting.meeting);
+    const { registry, active, record } = job.entered;
+    job.conversation = new Conversation(attendance, registry, active, { peer, meeting, record });
+    attendance.follow(active.meeting);
   }
   const { entered, conversation } = job;
   if (!conversation) return undefined;
   conversation.received = job.received;
   await conversation.advance();
-  if (entered.sitting.meeting.minutes.summary) {
+  if (entered.active.meeting.view.summary) {
     job.entered = job.conversation = undefined;
-    await entered.room.close("the meeting closed.");
+    await entered.registry.close("the meeting closed.");
   }
   return conversation.ending;
 }

@@ -1,10 +1,9 @@
-import type { Seat } from "../../log/entry.ts";
-import type { Meeting } from "../../meeting/meeting.ts";
-import type { Setup } from "../../meeting/room.ts";
+import type { Front, Meeting } from "../../meeting/index.ts";
+import type { Seat } from "../../minutes/events.ts";
 import type { Account } from "../client/account.ts";
 
 /** One run of `discuss attend`: what its conversations share. */
-export interface Attendance extends Setup {
+export interface Attendance extends Front {
   account: Account;
   seat: Seat;
   /** Fetches a persona that lives on the pod. */

@@ -1,14 +1,13 @@
 import { messageOf, Refusal } from "../../base/refusal.ts";
 import { oneLine } from "../../base/text.ts";
-import { DISCUSS, type Entry } from "../../log/entry.ts";
-import { failureNote } from "../../meeting/meeting.ts";
-import type { Room, Sitting } from "../../meeting/room.ts";
+import type { ActiveMeeting, Registry } from "../../meeting/index.ts";
+import { type Event, failure } from "../../minutes/events.ts";
 import { writeSummary } from "../../minutes/summary.ts";
 import type { Received } from "../client/inbox.ts";
 import { type Peer, peers } from "../client/peers.ts";
 import type { Attendance } from "./attendance.ts";
 import { deliver } from "./deliver.ts";
-import { fromHost, fromPartner, lastHeard, signedOf } from "./intake.ts";
+import { fromHost, fromPartner, lastHeard, remoteOf, signedOf } from "./incoming.ts";
 import { conversationId, type Record, saveRecord } from "./record.ts";
 import { Excuse, takeTurn } from "./turn.ts";
 
@@ -22,14 +21,14 @@ export class Conversation {
 
   constructor(
     private readonly attendance: Attendance,
-    private readonly room: Room,
-    private readonly sitting: Sitting,
+    private readonly registry: Registry,
+    private readonly active: ActiveMeeting,
     private readonly about: { peer: Peer; meeting: string; record: Record },
   ) {}
 
   /** Works until nothing is left. Each message is in the log, and each turn charged, before a model is called. */
   async advance(): Promise<void> {
-    const { meeting } = this.sitting;
+    const { meeting } = this.active;
     const { signal } = this.attendance;
     for (;;) {
       signal.throwIfAborted();
@@ -40,18 +39,18 @@ export class Conversation {
         if (signal.aborted || !(error instanceof Refusal)) throw error;
         this.#excuse = error instanceof Excuse ? error.message : undefined;
         const failed = this.#name;
-        const note = { from: DISCUSS, text: `${failed} did not answer: ${messageOf(error)}`, failed };
+        const note = { kind: "failure" as const, text: `${failed} did not answer: ${messageOf(error)}`, failed };
         await meeting.append(() => (this.#isAsked() ? [note] : []));
       });
     }
   }
 
   get #name(): string {
-    return this.sitting.meeting.log.header.seats[0]?.name ?? "";
+    return this.active.meeting.view.seats[0]?.name ?? "";
   }
 
   get #partner(): string {
-    return this.sitting.meeting.log.header.seats[1]?.name ?? "";
+    return this.active.meeting.view.seats[1]?.name ?? "";
   }
 
   /** As the user's config has it now. */
@@ -67,28 +66,28 @@ export class Conversation {
   }
 
   /** The latest entry that came from the peer, or that ended one of this seat's turns. */
-  get #latest(): Entry | undefined {
-    const { entries } = this.sitting.meeting.log;
-    return entries.findLast(({ remote, from, failed }) => remote || from === this.#name || failed);
+  get #latest(): Event | undefined {
+    const { events } = this.active.meeting.view;
+    return events.findLast((event) => remoteOf(event) || event.from === this.#name || event.kind === "failure");
   }
 
   #isAsked(): boolean {
     const { chaired, opened } = this.about.record;
     const latest = this.#latest;
-    if (!latest?.remote) return !latest && opened === true;
+    const remote = remoteOf(latest);
+    if (!latest || !remote) return !latest && opened === true;
     if (!chaired) return latest.from === this.#partner && !this.#areQuiet();
-    return signedOf(this.received).some(({ intent, sequence }) => intent === "ask" && `${sequence}` === latest.remote);
+    return signedOf(this.received).some(({ intent, sequence }) => intent === "ask" && `${sequence}` === remote);
   }
 
   #areQuiet(): boolean {
-    return [...this.sitting.meeting.minutes.seats.values()].every(({ quiet }) => quiet);
+    return this.active.meeting.view.attendees.every(({ quiet }) => quiet);
   }
 
   async #takeIn(): Promise<void> {
-    const { meeting } = this.sitting;
+    const { meeting } = this.active;
     const { peer, record } = this.about;
-    const taken = await meeting.append(({ used }) => {
-      const { entries } = meeting.log;
+    const taken = await meeting.append(({ used, events: entries }) => {
       if (record.chaired) return fromHost(this.received, entries, this.#name, peer.name, used);
       return fromPartner(this.received, entries, this.#partner, record.earlier ?? []);
     });
@@ -97,37 +96,38 @@ export class Conversation {
     if (this.ending || !this.#areQuiet()) return;
     this.ending = "quiet";
     const closing = { decision: "Both are quiet.", order: [], unresolved: [] };
-    await meeting.append((minutes) => (minutes.summary ? [] : [writeSummary(minutes, meeting.log.entries, closing)]));
+    await meeting.append((view) => (view.summary ? [] : [writeSummary(view, closing)]));
   }
 
   #answer(): Promise<void> {
     const messages = signedOf(this.received);
     const peer = this.#peer;
-    return takeTurn(this.attendance, this.room, this.sitting, {
+    return takeTurn(this.attendance, this.registry, this.active, {
       peer,
       text: this.#latest ? "It is your turn." : `Open the conversation with ${this.#partner}.`,
-      topic: oneLine(messages.at(-1)?.topic ?? "", 2000) || this.sitting.meeting.minutes.topic,
+      topic: oneLine(messages.at(-1)?.topic ?? "", 2000) || this.active.meeting.view.topic,
       confidential: this.#confidential,
       unsigned: !peer.key || messages.some(({ unsigned }) => unsigned),
     });
   }
 
   async #deliverResult(): Promise<void> {
-    const { meeting } = this.sitting;
+    const { meeting } = this.active;
     const { record } = this.about;
     // A turn that an earlier process began may have been paid for. It is reported, and never run again.
-    await meeting.append(({ seats }) => {
-      const ask = seats.get(this.#name)?.asked;
-      return ask ? [failureNote(this.#name, ask, "its turn was interrupted when discuss attend ended.")] : [];
+    await meeting.append(({ attendees }) => {
+      const ask = attendees[0]?.asked;
+      return ask ? [failure(this.#name, ask, "its turn was interrupted when discuss attend ended.")] : [];
     });
     const result = this.#latest;
-    if (!result || result.remote || result.n <= record.sent) return;
+    const isOwn = result?.kind === "failure" || (result?.kind === "reply" && !result.remote);
+    if (!isOwn || result.n <= record.sent) return;
 
-    const heard = this.about.peer.key ? lastHeard(meeting.log.entries) : result.n - 1;
+    const heard = this.about.peer.key ? lastHeard(meeting.view.events) : result.n - 1;
     const went = await deliver(this.attendance, {
       peer: this.#peer,
       meeting: this.about.meeting,
-      topic: oneLine(meeting.minutes.topic, 2000),
+      topic: oneLine(meeting.view.topic, 2000),
       author: this.#name,
       chaired: record.chaired,
       confidential: this.#confidential,

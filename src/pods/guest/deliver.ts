@@ -1,5 +1,5 @@
 import { Refusal } from "../../base/refusal.ts";
-import type { Entry } from "../../log/entry.ts";
+import type { EventOf } from "../../minutes/events.ts";
 import { fitted } from "../client/bundle.ts";
 import { patiently } from "../client/http.ts";
 import { dateAfter, type Letter } from "../client/message.ts";
@@ -21,7 +21,7 @@ export interface Delivery {
   heard: number;
   heardAt?: string;
   /** The reply, or the note of a failed turn. */
-  result: Entry;
+  result: EventOf<"reply"> | EventOf<"failure">;
   excuse?: string;
 }
 
@@ -38,7 +38,8 @@ export async function deliver(attendance: Attendance, delivery: Delivery): Promi
     if (peer.key) await send({ ...envelope, intent: "failure", text });
     return false;
   };
-  if (result.failed) return excuse(delivery.excuse ?? "its stand-in gave no reply. Its owner's log says why.");
+  if (result.kind === "failure")
+    return excuse(delivery.excuse ?? "its stand-in gave no reply. Its owner's log says why.");
   if (needsReview(attendance, peer) && !(await review(attendance, delivery))) {
     report(`The reply was not sent to ${peer.name}.`);
     return excuse("its owner withheld the reply.");

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { Refusal } from "../../base/refusal.ts";
 import { oneLine } from "../../base/text.ts";
-import type { Seat } from "../../log/entry.ts";
-import { Room, type Sitting } from "../../meeting/room.ts";
+import { type ActiveMeeting, Registry } from "../../meeting/index.ts";
+import type { Seat } from "../../minutes/events.ts";
 import type { Received } from "../client/inbox.ts";
 import type { Peer } from "../client/peers.ts";
 import type { Attendance } from "./attendance.ts";
-import { isFromHost, seatsOf, signedOf } from "./intake.ts";
+import { isFromHost, seatsOf, signedOf } from "./incoming.ts";
 import { conversationId, type Record, readRecord, saveRecord } from "./record.ts";
 
 /** A conversation as the inbox shows it. */
@@ -19,8 +19,8 @@ export interface Thread {
 }
 
 export interface Entered {
-  room: Room;
-  sitting: Sitting;
+  registry: Registry;
+  active: ActiveMeeting;
   record: Record;
 }
 
@@ -28,7 +28,7 @@ export interface Entered {
 export async function enter(attendance: Attendance, thread: Thread): Promise<Entered | undefined> {
   const { peer, meeting, received, opening } = thread;
   const id = conversationId(peer, meeting);
-  const room = new Room({
+  const registry = new Registry({
     ...attendance,
     // The other seats are in the log for their names' sake.
     driver: (role) =>
@@ -39,11 +39,11 @@ export async function enter(attendance: Attendance, thread: Thread): Promise<Ent
 
   const known = opening ? undefined : readRecord(id);
   if (known) {
-    const sitting = existsSync(known.log) ? await room.enter(known.log) : undefined;
-    if (sitting && isSameSeat(attendance.seat, sitting.meeting.log.header.seats[0])) {
-      return { room, sitting, record: known };
+    const active = existsSync(known.log) ? await registry.enter(known.log) : undefined;
+    if (active && isSameSeat(attendance.seat, active.meeting.view.seats[0])) {
+      return { registry, active, record: known };
     }
-    await room.close("");
+    await registry.close("");
     return undefined;
   }
 
@@ -53,17 +53,17 @@ export async function enter(attendance: Attendance, thread: Thread): Promise<Ent
   const chaired = first !== undefined && isFromHost(first);
   const topic = opening?.topic ?? (oneLine(first?.topic ?? "", 2000) || `A conversation with ${peer.name}`);
   const seats = seatsOf(attendance.seat, peer.name, chaired ? first : undefined);
-  const sitting = room.open((await attendance.place()).cwd, topic, seats);
-  await sitting.meeting.append(() => []);
+  const active = registry.open((await attendance.place()).cwd, topic, seats);
+  await active.meeting.append(() => []);
   const record = {
-    log: sitting.meeting.log.path,
+    log: active.meeting.path,
     chaired,
     sent: 0,
     opened: Boolean(opening),
     earlier: opening?.earlier,
   };
   saveRecord(id, record);
-  return { room, sitting, record };
+  return { registry, active, record };
 }
 
 const isSameSeat = (own: Seat, listed?: Seat): boolean =>

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { configPath } from "../../base/config.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { digest } from "../../base/text.ts";
-import type { Seat } from "../../log/entry.ts";
+import type { Seat } from "../../minutes/events.ts";
 import { unapprovedFolders } from "../../seats/approved.ts";
 import { chosenName } from "../../seats/naming.ts";
 import { realOrSame } from "../../seats/paths.ts";

@@ -1,8 +1,6 @@
 import { Refusal } from "../../base/refusal.ts";
-import { askApproval } from "../../meeting/guardrail.ts";
-import type { Room, Sitting } from "../../meeting/room.ts";
-import { speak } from "../../meeting/speak.ts";
-import { openPause } from "../../minutes/fold.ts";
+import type { ActiveMeeting, Registry } from "../../meeting/index.ts";
+import { askApproval, speak } from "../../meeting/index.ts";
 import { refuseIfPublic } from "../client/access.ts";
 import { patiently } from "../client/http.ts";
 import type { Peer } from "../client/peers.ts";
@@ -22,35 +20,40 @@ export interface Ask {
 export const needsReview = ({ seat }: Attendance, peer: Peer): boolean => Boolean(seat.workspace) && !peer.unreviewed;
 
 /** Runs one turn, as a facilitator would. If the owner must approve first, it only waits: the ask may be stale by then. */
-export async function takeTurn(attendance: Attendance, room: Room, sitting: Sitting, ask: Ask): Promise<void> {
+export async function takeTurn(
+  attendance: Attendance,
+  registry: Registry,
+  active: ActiveMeeting,
+  ask: Ask,
+): Promise<void> {
   const { signal, refreshPersona, report } = attendance;
-  const { meeting, table } = sitting;
-  const name = meeting.log.header.seats[0]?.name ?? "";
+  const { meeting, turns } = active;
+  const name = meeting.view.seats[0]?.name ?? "";
   await refuseIfUnsendable(attendance, ask);
   if (refreshPersona) await patiently(refreshPersona, signal, report);
 
   const call = { signal, deadline: Number.POSITIVE_INFINITY };
-  const approved = meeting.minutes.answer?.grant;
-  if (!room.allowance.covers(meeting, 1) || !(approved || attendance.spare)) {
-    await askApproval(room, sitting, { rounds: 1, folders: [], guests: [] }, call).catch((error) => {
-      if (!meeting.minutes.answer?.declined) throw error;
+  const approved = meeting.view.answer?.kind === "grant";
+  if (!registry.approvals.roundsLeft(meeting) || !(approved || attendance.spare)) {
+    await askApproval(active, { rounds: 1, folders: [], guests: [] }, call).catch((error) => {
+      if (meeting.view.answer?.kind !== "declined") throw error;
     });
-    await meeting.until((minutes) => !openPause(minutes), signal);
+    await meeting.until((view) => !view.openPause, signal);
     signal.throwIfAborted();
-    if (!meeting.minutes.answer?.grant) throw new Excuse("its owner did not approve more rounds.");
+    if (meeting.view.answer?.kind !== "grant") throw new Excuse("its owner did not approve more rounds.");
     return;
   }
 
-  const { used, summary } = meeting.minutes;
-  const reopening = summary && { topic: ask.topic, meeting: meeting.log.path };
+  const { used, summary } = meeting.view;
+  const reopening = summary && { topic: ask.topic, meeting: meeting.path };
   // Taken before the turn, since other conversations run beside it.
   if (!approved) attendance.spare--;
   try {
-    const result = await speak(room, { to: [name], ask: ask.text, ...reopening }, call);
-    if (meeting.minutes.used === used) throw new Refusal(result);
+    const result = await speak(registry, { to: [name], ask: ask.text, ...reopening }, call);
+    if (meeting.view.used === used) throw new Refusal(result);
   } finally {
-    await table.turns.get(name)?.done;
-    if (!approved && meeting.minutes.used === used) attendance.spare++;
+    await turns.running.get(name)?.done;
+    if (!approved && meeting.view.used === used) attendance.spare++;
   }
 }
 

@@ -1,4 +1,4 @@
-import { FACILITATOR, type Header, YOU } from "../../log/entry.ts";
+import { FACILITATOR, type Seat, YOU } from "../../minutes/events.ts";
 import { escapeHtml, Html, html, icon } from "./html.ts";
 import { inertMarkdown } from "./markdown.ts";
 
@@ -6,15 +6,13 @@ export const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|
 
 /** One meeting's speakers as the page shows them: their colours, their badges, and the text that mentions them. */
 export class Cast {
-  readonly header: Header;
   readonly seats: string[];
   readonly #censor: (text: string) => string;
   readonly #mention: RegExp;
   readonly #markdown = inertMarkdown((text) => this.#highlight(text));
 
-  constructor(header: Header, censor = (text: string) => text) {
-    this.header = header;
-    this.seats = header.seats.map(({ name }) => name);
+  constructor(seats: Seat[], censor = (text: string) => text) {
+    this.seats = seats.map(({ name }) => name);
     this.#censor = censor;
     // Longest first, since one seat's name may begin with another's.
     const names = [...this.seats, YOU, FACILITATOR].filter(Boolean).sort((a, b) => b.length - a.length);

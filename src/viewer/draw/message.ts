@@ -1,10 +1,10 @@
-import type { Entry } from "../../log/entry.ts";
+import type { Event } from "../../minutes/events.ts";
 import type { Cast } from "./cast.ts";
 import { type Html, html } from "./html.ts";
 
 const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "short" });
 
-export function stamp({ n, at }: Entry): Html {
+export function stamp({ n, at }: Event): Html {
   const time = Number.isNaN(Date.parse(at)) ? "" : html` · <time datetime="${at}">${clock.format(new Date(at))}</time>`;
   return html`<a class="stamp" href="#entry-${n}">#${n}${time}</a>`;
 }
@@ -13,7 +13,7 @@ interface Message {
   kind: string;
   from: string;
   /** Missing while the turn is running. */
-  entry?: Entry;
+  entry?: Event;
   /** What stands beside the name. */
   aside?: Html;
   body: Html;

@@ -1,12 +1,12 @@
 // Marks come from the fold and the bookkeeping. Nothing that a reply can write is drawn the way they are.
 import { count } from "../../base/text.ts";
-import type { Entry } from "../../log/entry.ts";
-import { codeLines } from "../../log/markdown.ts";
-import type { Evidence } from "../../minutes/fold.ts";
+import { codeLines } from "../../meeting/index.ts";
+import type { Event, EventOf } from "../../minutes/events.ts";
 import { keyOf, placeOf } from "../../minutes/parse/citation.ts";
 import { type ActionLine, type Lines, readLines } from "../../minutes/parse/lines.ts";
 import { endsQuiet, QUIET_PHRASE } from "../../minutes/parse/quiet.ts";
-import { describeFinding } from "../../minutes/words.ts";
+import type { Evidence } from "../../minutes/view.ts";
+import { describePlace } from "../../minutes/words.ts";
 import type { Cast } from "./cast.ts";
 import { type Html, html, icon } from "./html.ts";
 import { message } from "./message.ts";
@@ -14,7 +14,7 @@ import { message } from "./message.ts";
 /** Whether an action is still as it was worded here. */
 export type Stands = (id: string, text: string) => boolean;
 
-export function drawReply(cast: Cast, entry: Entry, evidence: Evidence[], stands: Stands): Html {
+export function drawReply(cast: Cast, entry: EventOf<"reply">, evidence: Evidence[], stands: Stands): Html {
   const lines = readLines(entry.text, entry.from, cast.seats);
   const quiet = !entry.cut && endsQuiet(entry.text);
   const { prose, actions } = liftLines(cast, entry, lines, quiet);
@@ -34,7 +34,7 @@ export function drawReply(cast: Cast, entry: Entry, evidence: Evidence[], stands
 }
 
 /** Takes out the lines that are shown whole as a mark, an action or the flag. A line that says more stays. */
-function liftLines(cast: Cast, { text, from }: Entry, all: Lines, quiet: boolean) {
+function liftLines(cast: Cast, { text, from }: Event, all: Lines, quiet: boolean) {
   const cited = new Set(all.citations.map(keyOf));
   const taken = new Set(all.actions.map((action) => JSON.stringify(action)));
   const code = codeLines(text);
@@ -69,7 +69,7 @@ function drawMark(cast: Cast, item: Evidence): Html {
   const place = placeOf(verdict?.path ? { path: verdict.path, line: verdict.line } : item);
   const how = `${commit ? ` at commit ${commit}` : ""}${byGuest ? ", as checked by the guest" : ""}`;
   const finding = found
-    ? html`These words are in ${cast.line(describeFinding(item))}${how}.`
+    ? html`These words are in ${cast.line(describePlace(item))}${how}.`
     : verdict
       ? `These words were not found there${how}.`
       : "No check is on record for these words. They may have been edited since.";

@@ -1,29 +1,29 @@
-import type { Entry } from "../../log/entry.ts";
 import type { Action } from "../../minutes/actions.ts";
-import type { Minutes } from "../../minutes/fold.ts";
-import { partsOf, stagesOf } from "../../minutes/summary.ts";
+import type { EventOf } from "../../minutes/events.ts";
+import type { View } from "../../minutes/view.ts";
+import { bullets } from "../../minutes/words.ts";
 import type { Cast } from "./cast.ts";
 import { type Html, html, icon } from "./html.ts";
 import { stamp } from "./message.ts";
 
-export function drawSummary(cast: Cast, entry: Entry, minutes: Minutes): Html {
-  const { outcome, decision, open, record } = partsOf(entry);
+export function drawSummary(cast: Cast, entry: EventOf<"summary">, view: View): Html {
+  const { reasons, decision } = entry;
+  const [open, record] = [bullets(entry.openPoints), bullets(entry.record)];
   const section = (title: string, body: Html) => html`<section><h4>${title}</h4>${body}</section>`;
-  const reasons = entry.agreed ? "" : outcome.replace(/^\*\*.*?\*\*:? ?/, "");
   // A decision should begin with the answer in one sentence, which is then set large.
   const hasLead = /^.{1,200}(?:\n\n|\n[-*] |$)/.test(decision);
   // Once a meeting is reopened, the fold no longer has the actions as they stood then.
   const body =
-    minutes.summary === entry
+    view.summary === entry
       ? [
           html`<section class="${hasLead && "led"}">${reasons && html`<p class="remark">${reasons}</p>`}${cast.prose(decision)}</section>`,
-          section("Who does what", drawRollout(cast, stagesOf(minutes))),
+          section("Who does what", drawRollout(cast, view.stages)),
           open && section("Open points", cast.prose(open)),
           record && html`<footer>${section("Record", cast.prose(record))}</footer>`,
         ]
       : html`<section>${cast.prose(entry.text)}</section>`;
   return html`<article class="summary ${entry.agreed ? "agreed" : "disagreed"}" id="entry-${entry.n}">
-<header>${icon(entry.agreed ? "check" : "alert")}<h3><span class="unseen">Summary: </span>${entry.outcome ?? "Closed"}</h3>
+<header>${icon(entry.agreed ? "check" : "alert")}<h3><span class="unseen">Summary: </span>${entry.outcome}</h3>
 ${stamp(entry)}</header>${body}</article>`;
 }
 

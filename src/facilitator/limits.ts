@@ -1,5 +1,5 @@
 import { Refusal } from "../base/refusal.ts";
-import { turnMs } from "../meeting/table.ts";
+import { turnMs } from "../meeting/index.ts";
 
 /** Requests in a row that may bring nothing new. The last three are for the summary. */
 export const IDLE_REQUESTS = 10;
@@ -8,7 +8,7 @@ const CLOSING_REQUESTS = 3;
 const REMINDERS = 2;
 
 /** The cap on a facilitator's own spending and time, which no round pays for. */
-export class Patience {
+export class FacilitatorLimits {
   readonly #progress: () => string;
   readonly #silence = new AbortController();
   #idle = { since: "", requests: 0, reminders: 0 };

@@ -7,14 +7,14 @@ const NOTIFIED_MS = 15_000;
 const SLOWEST_MS = 5000;
 
 /** Says when an inbox is worth another look: at the server's notification, or else by polling. */
-export class Bell {
+export class InboxWatcher {
   readonly #account: Account;
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #closed = new AbortController();
   #notified = false;
   #stream?: AbortController;
   #connectAt = 0;
-  #rung = false;
+  #woken = false;
   #activeAt = Date.now();
 
   constructor(account: Account) {
@@ -27,25 +27,25 @@ export class Bell {
     return this.#closed.signal;
   }
 
-  ring(): void {
-    this.#rung = true;
-    this.#events.emit("ring");
+  wake(): void {
+    this.#woken = true;
+    this.#events.emit("wake");
   }
 
-  /** A look begins, and will see whatever has rung so far. */
+  /** A look begins, and will see whatever has arrived so far. */
   reset(): void {
-    this.#rung = false;
+    this.#woken = false;
   }
 
   /** Polling is quick while a conversation goes on, and slows to every five seconds. */
-  quicken(): void {
+  pollQuickly(): void {
     this.#activeAt = Date.now();
   }
 
   async wait(signal: AbortSignal, mostMs = NOTIFIED_MS): Promise<void> {
     const pollMs = Math.min(SLOWEST_MS, 200 + (Date.now() - this.#activeAt) / 10);
     const ms = this.#notified ? mostMs : Math.min(mostMs, pollMs);
-    if (!this.#rung) await within(ms, signal, (due) => once(this.#events, "ring", { signal: due })).catch(() => {});
+    if (!this.#woken) await within(ms, signal, (due) => once(this.#events, "wake", { signal: due })).catch(() => {});
     signal.throwIfAborted();
   }
 
@@ -59,22 +59,22 @@ export class Bell {
       for await (const _ of (body ?? []) as AsyncIterable<Uint8Array>) {
         if (!ok) break;
         this.#notified = true;
-        this.ring();
+        this.wake();
       }
     } catch {}
-    if (this.#notified) this.ring();
+    if (this.#notified) this.wake();
     this.#notified = false;
     this.#stream = undefined;
   }
 
   /** Polls for a minute. To notify of one post a server may read the whole inbox, which in a flood shuts out the peers. */
-  hangUp(): void {
+  stopListening(): void {
     this.#stream?.abort();
     this.#connectAt = Date.now() + 60_000;
   }
 
   close(): void {
     this.#closed.abort();
-    this.hangUp();
+    this.stopListening();
   }
 }

@@ -10,7 +10,7 @@ let viewer: Promise<Viewer> | undefined;
 const openedAt = new Map<string, number>();
 
 /** Brings a meeting to the person, unless a page already shows it. Only the browser learns the token. */
-export async function summonViewer(log: string): Promise<void> {
+export async function openViewer(log: string): Promise<void> {
   if (isWatched(log) || Date.now() - (openedAt.get(log) ?? 0) < STARTING_MS) return;
   openedAt.set(log, Date.now());
   try {
