@@ -3,6 +3,7 @@ import { expect, test, vi } from "vitest";
 import { Contents } from "../../src/log/contents.ts";
 import { formatEntry } from "../../src/log/format.ts";
 import { formatHeader } from "../../src/log/header.ts";
+import { decode } from "../../src/minutes/events.ts";
 import { fuzzing } from "../support/fuzz.mjs";
 
 const header = { discuss: 1, id: "id", topic: "t", rounds: 9, seats: [{ name: "ui" }] };
@@ -25,9 +26,12 @@ function world() {
       expect(contents.settleMs).toBeUndefined();
       return contents;
     },
-    append(i, text, more) {
+    append(i, text, facts) {
       const contents = it.mend(i);
-      write(contents, contents.separator + formatEntry(contents.numbering()({ from: "ui", text, ...more })));
+      write(
+        contents,
+        contents.separator + formatEntry(contents.numbering()({ from: "ui", text, ...(facts && { facts }) })),
+      );
     },
     fresh() {
       const contents = new Contents(header);
@@ -109,7 +113,7 @@ test("an append that lands just after a stale save does not make what is missing
   log.append(0, "Second.");
   const before = log.file;
   log.append(0, "Third.");
-  log.read(0).doubt(log.read(0).entries.slice(-1));
+  log.read(0).markPossiblyLost(log.read(0).entries.slice(-1));
   log.file = stale + log.file.slice(before.length);
   log.mend(0);
   expect(log.fresh().map(({ text }) => text)).toEqual(["First.", "Third.", "Second."]);
@@ -140,5 +144,5 @@ test("the same words typed between entries twice are delivered twice", () => {
 test("nonsense in an agent's figures does not damage the log", () => {
   const log = world();
   log.append(0, "Paid for.", { usage: { input: Number.NaN, output: -1 }, evidence: [{ of: "x", line: 1.5 }] });
-  expect(log.fresh().at(-1)).toMatchObject({ text: "Paid for.", usage: undefined, evidence: undefined });
+  expect(decode(log.fresh().at(-1))).toMatchObject({ text: "Paid for.", usage: undefined, evidence: undefined });
 });

@@ -40,7 +40,7 @@ test("a process that never saw the saved-over entries lets another restore them 
 test("a process that is about to exit restores them without waiting for the rest of a sentence", async () => {
   const log = await savedOver("No, but");
   const mended = log.append(() => []);
-  log.hurry();
+  log.stopWaitingForEditor();
   await mended;
   expect(await textsOf(log)).toEqual(["First.", "Second.", "No, but"]);
 });

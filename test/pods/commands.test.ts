@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
@@ -47,25 +47,16 @@ test("a meeting with no peer loads no pod code, and the package depends on no po
   const model = await startModel(() => "I AM HAPPY FOR NOW!!!");
   const box = sandbox({ env: { ANTHROPIC_BASE_URL: model.url } });
   onTestFinished(() => model.close().finally(box.remove));
-  box.write({
-    "work/ui/a.txt": "",
-    // The launcher reads each chunk of the bundle as it is needed.
-    "spy.cjs": `const fs = require("node:fs");
-      const { readFileSync } = fs;
-      fs.readFileSync = (path, ...rest) => {
-        const content = readFileSync(path, ...rest);
-        if (String(path).endsWith(".js")) fs.appendFileSync(__dirname + "/loaded.txt", content);
-        return content;
-      };
-      require("node:module").syncBuiltinESMExports();`,
-  });
-  const command = [process.execPath, "--require", box.path("spy.cjs"), binary, "mcp"];
-  const host = await startHost({ cwd: box.path("work"), env: box.env, command });
+  box.write({ "work/ui/a.txt": "" });
+  // V8's coverage report names every script that was loaded.
+  const host = await startHost({ cwd: box.path("work"), env: { ...box.env, NODE_V8_COVERAGE: box.path("coverage") } });
   await host.speak({ topic: "Local", seats: ["ui"], to: ["all"], ask: "Well?" });
   expect((await host.summarize({ decision: "Yes." })).text).toContain("**Agreed**");
   await host.close();
 
-  const loaded = readFileSync(box.path("loaded.txt"), "utf8");
+  const report = readdirSync(box.path("coverage")).find((name) => name.includes(`-${host.pid}-`));
+  const scripts = JSON.parse(readFileSync(box.path("coverage", report), "utf8")).result.map(({ url }) => url);
+  const loaded = scripts.flatMap((url) => (url.startsWith("file:") ? readFileSync(new URL(url), "utf8") : [])).join();
   expect(loaded.includes("Who does what")).toBe(true);
   expect(loaded.match(/Ed25519|application\/ld\+json|pods\/credentials|no redirect is followed/)?.[0]).toBeUndefined();
   expect(readFileSync(join(root, "package-lock.json"), "utf8")).not.toMatch(/@solid\/|solid-server/);
