@@ -3,7 +3,7 @@ import { firstBytes, oneLine } from "../base/text.ts";
 import { amend } from "../minutes/actions.ts";
 import type { EventOf, NewEvent, Seat } from "../minutes/events.ts";
 import { type Citation, keyOf, withVerdicts } from "../minutes/parse/citation.ts";
-import { readLines } from "../minutes/parse/lines.ts";
+import { readLines } from "../minutes/parse/format-1/lines.ts";
 import { remarksOn } from "../minutes/remarks.ts";
 import type { View } from "../minutes/view.ts";
 import type { Reply } from "../stand-ins/stand-in.ts";

@@ -1,5 +1,5 @@
 import { normalized } from "../base/text.ts";
-import type { ActionLine } from "./parse/lines.ts";
+import type { ActionLine } from "./parse/format-1/lines.ts";
 
 export interface Action {
   /** Seat and number, such as "Backend A 1". */

@@ -5,8 +5,8 @@ import type { Verdict } from "../log/entry.ts";
 import { type ActionList, amend } from "./actions.ts";
 import { type Event, type EventOf, type Header, type Seat, YOU } from "./events.ts";
 import { type Citation, withVerdicts } from "./parse/citation.ts";
-import { readLines } from "./parse/lines.ts";
-import { endsQuiet } from "./parse/quiet.ts";
+import { readLines } from "./parse/format-1/lines.ts";
+import { endsQuiet } from "./parse/format-1/quiet.ts";
 
 export interface Attendee {
   seat: Seat;

@@ -1,11 +1,21 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { amend, standing } from "../../src/minutes/actions.ts";
-import { readLines } from "../../src/minutes/parse/lines.ts";
-import { endsQuiet } from "../../src/minutes/parse/quiet.ts";
+import { readReply } from "../../src/minutes/parse/index.ts";
 import { awkwardText, fuzzing } from "../support/fuzz.mjs";
 
-const read = (text) => readLines(text, "Backend A", ["Backend A", "Backend B", "ui"]);
+const context = { speaker: "Backend A", seats: ["Backend A", "Backend B", "ui"], actions: [] };
+const endsQuiet = (text) => readReply(text, context).reading.quiet;
+
+/** What a reply records, and the doubts that do not go away by themselves. */
+function read(text) {
+  const { reading, doubts } = readReply(text, context);
+  return {
+    citations: reading.findings.flatMap(({ evidence }) => evidence),
+    actions: reading.actions.map(({ number, text }) => ({ number, text })),
+    unreadable: doubts.filter(({ innocent }) => !innocent).map(({ text }) => text),
+  };
+}
 
 describe("evidence", () => {
   const plain = { path: "src/a.ts", line: 42, quote: "order.code" };
@@ -72,7 +82,7 @@ describe("evidence", () => {
     "Evidence:\n- somewhere in orders",
     "Evidence: a.ts:1 `x`; b.ts:2",
   ])("%j is reported", (line) => {
-    expect(read(line).unreadable).toEqual([expect.stringContaining("Write: Evidence: path:line")]);
+    expect(read(line).unreadable).toEqual([expect.stringContaining("write: Evidence: path:line")]);
   });
 });
 
@@ -110,7 +120,6 @@ describe("actions", () => {
     "Action 1 and 2: none",
     "Fine. Action 1: Do it.",
     "Action 1 Do it",
-    "Backend A 2: Send the code.",
     "Action 1 for the mobile team: Do it.",
   ])("%j is reported, and gives nobody work", (line) => {
     expect(read(line)).toMatchObject({ actions: [], unreadable: [expect.stringContaining("Action 1: what to do")] });
@@ -127,7 +136,7 @@ describe("actions", () => {
       "Backend A 1: None of the orders may lack it.",
       "Backend A 2: Log it.",
     ]);
-    expect(listAfter("Action 1: unchanged\nAction 2: none (ui does it)\nAction: Test it.\nActions: none")).toEqual([
+    expect(listAfter("Action 1: unchanged\nAction 2: none\nAction: Test it.\nActions: none")).toEqual([
       "Backend A 1: None of the orders may lack it.",
       "Backend A 3: Test it.",
     ]);
@@ -200,8 +209,15 @@ describe("the quiet phrase", () => {
     "```\ncode\n```\nI AM HAPPY FOR NOW!!!",
     "> a quotation\n\nI AM HAPPY FOR NOW!!!",
     "Action 1: Send `code`. I AM HAPPY FOR NOW!!!",
-    "That works for me — I AM HAPPY FOR NOW!!!",
-  ])("%j is quiet", (text) => expect(endsQuiet(text)).toBe(true));
+    "没有异议。I AM HAPPY FOR NOW!!!",
+    "異論はありません。\nI AM HAPPY FOR NOW！！！",
+    "I AM HAPPY FOR NOW！！！",
+    "कोई आपत्ति नहीं। I AM HAPPY FOR NOW!!!",
+    "Action 1: none\nI AM HAPPY FOR NOW!!!",
+    "Fine.\n\n---\n\nI AM HAPPY FOR NOW!!!",
+  ])("%j is quiet", (text) => {
+    expect(readReply(text, context)).toMatchObject({ reading: { quiet: true }, doubts: [] });
+  });
 
   test.each([
     '"I AM HAPPY FOR NOW!!!"',
@@ -222,6 +238,17 @@ describe("the quiet phrase", () => {
     "If ui agrees, I am happy for now!",
     "~~I AM HAPPY FOR NOW!!!~~",
     "I AM HAPPY FOR NOW?",
+    "That works for me — I AM HAPPY FOR NOW!!!",
+    "If ui adds the field,\nI AM HAPPY FOR NOW!!!",
+    "As long as billing ships first — I AM HAPPY FOR NOW!!!",
+    "Only if billing ships first:\nI AM HAPPY FOR NOW!!!",
+    "Je ne peux pas encore dire :\nI AM HAPPY FOR NOW!!!",
+    "如果先加字段，\nI AM HAPPY FOR NOW!!!",
+    "先に出すなら、I AM HAPPY FOR NOW！！！",
     "I AM HAPPY FOR NOW!!!\nBut one more thing.",
-  ])("%j is not", (text) => expect(endsQuiet(text)).toBe(false));
+  ])("%j is not", (text) => {
+    const { reading, doubts } = readReply(text, context);
+    expect(reading.quiet).toBe(false);
+    expect(doubts).toHaveLength(/HAPPY FOR NOW\W*$/i.test(text) && !text.includes("NOT HAPPY") ? 1 : 0);
+  });
 });

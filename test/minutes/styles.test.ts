@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { readLines } from "../../src/minutes/parse/lines.ts";
+import { readReply } from "../../src/minutes/parse/index.ts";
 
-/** Each reply, then what is read from it: evidence, actions, and "?" for each line that its speaker is told about. */
+/** Each reply, then what is read from it: evidence, actions, and "?" for each doubt; then any standing actions. */
 const replies = {
   "as the prompt asks": [
     "It is required.\n\nEvidence: src/a.ts:4 `order.code`\nAction 1: Send it.\n\nI AM HAPPY FOR NOW!!!",
@@ -57,7 +57,7 @@ const replies = {
   "a table about something else": ["No action yet.\n\n| Field | Type |\n|---|---|\n| code | string |", []],
   "the lines in a fence, or as a callout": [
     "```\nEvidence: a.ts:1 `x`\nAction 1: Send it.\n```\n\n> **Action 2:** Log it.",
-    [],
+    ["?", "?", "?"],
   ],
   "work handed to others": [
     "Actions:\n- api: Reject it.\n- **ui**: Send it.\n- @billing please check.\n- ui should show it.",
@@ -66,11 +66,12 @@ const replies = {
   "a heading over prose": ["Actions:\nI will send it.\n\nEvidence:\nI looked at the handler.", ["?", "?"]],
   "ways to withdraw": [
     "Action 1 (withdrawn): Send it.\nAction 2: No longer needed.\nAction 3: Dropped, as ui does it.\n~~Action 4: Log it.~~\nI withdraw Action 5.",
-    ["1 none", "2 none", "3 none", "?", "?"],
+    ["1 unclear", "2 unclear", "3 unclear", "?", "?", "?", "?", "?"],
+    [5],
   ],
   "ways to change nothing": [
     "Action 1: Unchanged from my last reply.\nAction 2: still stands\nActions: None needed.\n\n**Actions:**\nNone.",
-    [],
+    ["1 unclear", "?"],
   ],
   "other numberings": [
     "Action 1.1: Send it.\nAction B: Log it.\nAction #3—Test it.\n**[api] Action 4:** Ship it.\n(5) Action 5: Tell them.",
@@ -79,15 +80,15 @@ const replies = {
   "a label that runs on": ["Evidence for the retry: a.ts:1 `x`\nThe job retries, Evidence: b.ts:2 `y`", ["?", "?"]],
   "nested details, with CRLF": [
     "*   **Action 1:** Validate it:\r\n    *   two letters\r\n    *   **Evidence:** `a.ts:1` `x`\r\n",
-    ["a.ts:1 x", "1 Validate it: *   two letters"],
+    ["a.ts:1 x", "1 Validate it: two letters"],
   ],
 };
 
-test.each(Object.entries(replies))("%s", (_, [reply, expected]) => {
-  const { citations, actions, unreadable } = readLines(reply, "api", ["api", "ui", "billing"]);
+test.each(Object.entries(replies))("%s", (_, [reply, expected, actions = []]) => {
+  const { reading, doubts } = readReply(reply, { speaker: "api", seats: ["api", "ui", "billing"], actions });
   expect([
-    ...citations.map(({ path, line, quote }) => `${path}:${line} ${quote}`),
-    ...actions.map(({ number, text }) => `${number ?? "+"} ${text ?? "none"}`),
-    ...unreadable.map(() => "?"),
+    ...reading.findings.flatMap(({ evidence }) => evidence.map(({ path, line, quote }) => `${path}:${line} ${quote}`)),
+    ...reading.actions.map(({ number, text, unclear }) => `${number ?? "+"} ${unclear ? "unclear" : (text ?? "none")}`),
+    ...doubts.map(() => "?"),
   ]).toEqual(expected);
 });

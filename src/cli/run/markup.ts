@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { printable } from "../../base/text.ts";
-import { QUIET_PHRASE } from "../../minutes/parse/quiet.ts";
+import { QUIET_PHRASE } from "../../minutes/parse/format-1/quiet.ts";
 import type { Paint } from "./terminal.ts";
 
 const MOST_COLUMNS = 100;
