@@ -20,7 +20,7 @@ const SECRETS = ["--disallowedTools", ...secretGlobs.map((glob) => `Read(${glob}
 
 /** One warm, confined Claude Code process for a seat. */
 export const claude: Driver = async ({ seat, workspace, system }) => {
-  requireCommand(claudeCommand);
+  requireCommand(claudeCommand());
   const { model, session } = seat;
   const prompt = withInstructions(system, workspace);
   const lines = session ? await conversationOf(session) : blankTranscript();

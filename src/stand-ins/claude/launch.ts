@@ -57,7 +57,7 @@ export function launchClaude(launch: ClaudeLaunch): AgentProcess {
     }),
   );
   return startAgent({
-    ...claudeCommand,
+    ...claudeCommand(),
     args: [
       ...ARGS,
       ...["--system-prompt-file", system, "--settings", settings, `--tools=${launch.tools.join(",")}`],

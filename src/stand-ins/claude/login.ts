@@ -17,7 +17,7 @@ const checks = new Map<string, Promise<boolean>>();
 export const forgetLogin = (): void => checks.clear();
 
 async function isLoggedOut({ env }: UserSettings): Promise<boolean> {
-  const { stdout } = await runAgent({ ...claudeCommand, args: ["auth", "status"], env });
+  const { stdout } = await runAgent({ ...claudeCommand(), args: ["auth", "status"], env });
   return jsonOf<{ loggedIn?: boolean }>(stdout)?.loggedIn === false;
 }
 
@@ -40,12 +40,12 @@ export async function requireLogin(user = userSettings()): Promise<void> {
 
 /** The installed version ("" where there is none), and what would keep a stand-in from starting. Spends nothing. */
 export async function checkClaude(): Promise<{ version: string; problem?: string }> {
-  const run = (flag: string) => runAgent({ ...claudeCommand, args: [flag] });
+  const run = (flag: string) => runAgent({ ...claudeCommand(), args: [flag] });
   let version = "";
   try {
     const [named, help] = await Promise.all([run("--version"), run("--help")]);
     if (named.code !== 0) {
-      return { version, problem: `\`claude\` does not start (${named.cause}). Run \`${claudeCommand.install}\`.` };
+      return { version, problem: `\`claude\` does not start (${named.cause}). Run \`${claudeCommand().install}\`.` };
     }
     version = named.stdout.trim().split(" ")[0] ?? "";
     if (!["--restricted", "--safe-mode", "--system-prompt-snapshot"].every((flag) => help.stdout.includes(flag))) {

@@ -11,9 +11,9 @@ interface LiveSession {
 
 /** The person's live Claude Code sessions, less our own stand-ins and the host that is calling. */
 export async function openSessions(): Promise<{ id: string; cwd: string }[]> {
-  if (!isInstalled(claudeCommand.command)) return [];
+  if (!isInstalled(claudeCommand().command)) return [];
   const { runAgent } = await import("../process.ts");
-  const { stdout } = await runAgent({ ...claudeCommand, args: ["agents", "--json"] }, 5000);
+  const { stdout } = await runAgent({ ...claudeCommand(), args: ["agents", "--json"] }, 5000);
   const sessions = jsonOf<LiveSession[]>(stdout);
   if (!Array.isArray(sessions)) return [];
 
