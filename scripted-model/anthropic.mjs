@@ -1,3 +1,5 @@
+import { createHash } from "node:crypto";
+
 const stopReasons = { end: "end_turn", tool: "tool_use" };
 const errorTypes = {
   400: "invalid_request_error",
@@ -16,13 +18,56 @@ const textOf = (content) =>
     .map((block) => block.text)
     .join("\n");
 
-function whole({ id, text, toolCalls, stop, usage }, { model }) {
+/** Blocks as the API compares them: it leaves out cache marks, earlier thinking, and Claude Code's billing line. */
+const comparable = (content) =>
+  blocksOf(content)
+    .filter(({ type, text }) => type !== "thinking" && !text?.startsWith("x-anthropic-billing-header:"))
+    .map(({ cache_control, ...block }) => (block.content ? { ...block, content: comparable(block.content) } : block));
+
+const sortKeys = (_, value) =>
+  value?.constructor === Object
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+
+/** For each place in the messages, the end too, the signature of a thought there. It covers all that came before. */
+function signatures({ system, tools, messages }) {
+  const hash = createHash("sha256");
+  const add = (value) => hash.update(JSON.stringify(value, sortKeys));
+  const current = () => hash.copy().digest("base64");
+  add([comparable(system), comparable(tools)]);
+  const before = messages.map(({ role, content }) => {
+    const signature = current();
+    for (const block of comparable(content)) add([role, block]);
+    return signature;
+  });
+  return [...before, current()];
+}
+
+/** Why the real API would answer this request with a 400, if it would. */
+function fault(body) {
+  const expected = signatures(body);
+  const isEmpty = ({ type, text }) => type === "text" && !text.trim();
+  if (body.system && blocksOf(body.system).some(isEmpty)) return "system: text content blocks must be non-empty";
+  for (const [i, { content }] of body.messages.entries()) {
+    if (blocksOf(content).some(isEmpty)) return "messages: text content blocks must be non-empty";
+    const stale = blocksOf(content).findIndex(
+      ({ type, signature }) => type === "thinking" && signature !== expected[i],
+    );
+    if (stale < 0 || body.thinking?.block_binding?.prefix_mismatch_behavior === "drop_block") continue;
+    return `messages.${i}.content.${stale}: Invalid \`signature\` in \`thinking\` block. The block is bound to a different conversation.`;
+  }
+}
+
+function whole({ id, text, toolCalls, stop, usage }, { model, body }) {
+  // Current models think unless told not to, and show none of it.
+  const thinks = body.thinking?.type !== "disabled";
   return {
     id: `msg_${id}`,
     type: "message",
     role: "assistant",
     model,
     content: [
+      ...(thinks ? [{ type: "thinking", thinking: "", signature: signatures(body).at(-1) }] : []),
       ...(text ? [{ type: "text", text }] : []),
       ...toolCalls.map(({ id, name, input }) => ({ type: "tool_use", id, name, input })),
     ],
@@ -37,24 +82,37 @@ function whole({ id, text, toolCalls, stop, usage }, { model }) {
   };
 }
 
+/** A block as it starts, and the pieces that fill it. */
+function streamed(block, chunks) {
+  if (block.type === "text") return [{ text: "" }, chunks.map((text) => ({ type: "text_delta", text }))];
+  if (block.type === "thinking") return [{ signature: "" }, [{ type: "signature_delta", signature: block.signature }]];
+  const pieces = ["", JSON.stringify(block.input)];
+  return [{ input: {} }, pieces.map((partial_json) => ({ type: "input_json_delta", partial_json }))];
+}
+
 function events(answer, request) {
   const { content, stop_reason, usage, ...message } = whole(answer, request);
   const blocks = content.flatMap((block, index) => {
-    const [empty, deltas] =
-      block.type === "text"
-        ? [{ text: "" }, answer.chunks.map((text) => ({ type: "text_delta", text }))]
-        : [{ input: {} }, [{ type: "input_json_delta", partial_json: JSON.stringify(block.input) }]];
+    const [empty, deltas] = streamed(block, answer.chunks);
     return [
       { type: "content_block_start", index, content_block: { ...block, ...empty } },
       ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
       { type: "content_block_stop", index },
     ];
   });
-  const opening = { ...message, content: [], stop_reason: null, usage: { ...usage, output_tokens: 0 } };
+  // Input is counted only at the start, and output in full only at the end.
+  const { output_tokens } = usage;
+  const opening = {
+    ...message,
+    content: [],
+    stop_reason: null,
+    usage: { ...usage, output_tokens: Math.min(output_tokens, 1) },
+  };
   return [
     { type: "message_start", message: opening },
+    { type: "ping" },
     ...blocks,
-    { type: "message_delta", delta: { stop_reason, stop_sequence: null }, usage },
+    { type: "message_delta", delta: { stop_reason, stop_sequence: null }, usage: { output_tokens } },
     { type: "message_stop" },
   ].map((data) => ({ event: data.type, data }));
 }
@@ -79,10 +137,11 @@ export const anthropic = {
       })),
     })),
   }),
+  fault,
   whole,
   events,
-  error: ({ status, text }) => {
+  error: ({ status, text, code }) => {
     const type = errorTypes[status] ?? "api_error";
-    return { type: "error", error: { type, message: text || type } };
+    return { type: "error", error: { type, message: text || type, ...(code && { details: { error_code: code } }) } };
   },
 };

@@ -35,6 +35,7 @@ import { anthropic } from "./anthropic.mjs";
  *   token is four bytes.
  * @property {"end" | "tool" | "max_tokens" | "refusal"} [stop]
  * @property {number} [status] An HTTP error, with `text` as its message.
+ * @property {string} [code] The error's `details.error_code`, on the Messages API.
  * @property {object} [headers]
  * @property {boolean} [cut] The connection drops half way.
  * @property {boolean} [hang] Nothing is sent until the client hangs up.
@@ -47,6 +48,8 @@ import { anthropic } from "./anthropic.mjs";
  * @property {(path: string) => boolean} matches For a POST to this path, less its query.
  * @property {(body: any, path: string) => { model, system, messages, tools, stream }} parse A message may leave out
  *   the fields that are empty.
+ * @property {(body: any) => string | undefined} [fault] Why the real API would reject the request. It is then answered
+ *   with a 400, and goes to `rejected`, not to the script or `requests`.
  * @property {(answer: Answer, request: Request) => any} whole The JSON body of a plain answer.
  * @property {(answer: Answer, request: Request) => { event?: string, data: any }[]} events Server-sent events.
  * @property {(answer: Answer) => any} error The JSON body of an HTTP error.
@@ -60,6 +63,7 @@ import { anthropic } from "./anthropic.mjs";
  */
 export async function startModel(script, { wires = [] } = {}) {
   const requests = [];
+  const rejected = [];
   const thrown = [];
 
   async function serve(incoming, response) {
@@ -71,6 +75,12 @@ export async function startModel(script, { wires = [] } = {}) {
     const gone = new AbortController();
     response.on("close", () => response.writableFinished || gone.abort());
     const request = { ...describe(wire, raw, path), headers: incoming.headers, signal: gone.signal };
+    const fault = wire.fault?.(request.body);
+    if (fault) {
+      request.answer = { status: 400, text: fault };
+      rejected.push(request);
+      return send(wire, request, response);
+    }
     const n = requests.push(request);
     try {
       request.answer = complete(await script(request), request, n);
@@ -94,6 +104,8 @@ export async function startModel(script, { wires = [] } = {}) {
     url: `http://127.0.0.1:${server.address().port}`,
     /** @type {Request[]} */
     requests,
+    /** @type {Request[]} */
+    rejected,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();

@@ -3,11 +3,12 @@ import { oneLine } from "../base/text.ts";
 import type { Tool } from "../base/tool.ts";
 import type { Usage } from "../base/usage.ts";
 import { hasApiAccess } from "../stand-ins/api/access.ts";
-import { isInstalled } from "../stand-ins/command.ts";
-import type { Reply } from "../stand-ins/stand-in.ts";
+import { findClaude } from "../stand-ins/claude/cli.ts";
+import type { Reply, StandIn } from "../stand-ins/stand-in.ts";
 
 /** A model whose only tools are the ones it is given. */
 export interface Model {
+  about?: StandIn["about"];
   /** Sends a message, and runs tools until the model ends its turn. Rejects with a TurnFailure. */
   say(text: string, turn: ModelTurn): Promise<Reply>;
   close(): Promise<void>;
@@ -36,20 +37,37 @@ export function facilitatorAgent(wanted?: string): string {
       `"${oneLine(wanted)}" cannot be the facilitator: only claude and api can. Give --facilitator claude or --facilitator api, and the seats keep their agent. Or type /discuss in that agent, which then facilitates.`,
     );
   }
-  const agent = wanted ?? (isInstalled("claude") ? "claude" : hasApiAccess() ? "api" : undefined);
-  if (agent) return agent;
+  if (wanted) return wanted;
+  if (findClaude()) return "claude";
+  if (hasApiAccess()) return "api";
   throw new Refusal(
     "There is no model to facilitate. Install Claude Code (`npm install -g @anthropic-ai/claude-code`) and run `claude auth login`, or set ANTHROPIC_API_KEY.",
   );
 }
 
-/** Calls no model. Rejects with a Refusal where there is no binary, login or key. */
-export async function startModel(agent: string, setup: ModelSetup): Promise<Model> {
-  if (agent === "claude") return (await import("./claude.ts")).startClaude(setup);
+/** A facilitator's one turn is the whole meeting, so its requests have no limit here. */
+const unlimited = () => ({ left: Number.POSITIVE_INFINITY });
+
+async function claudeModel(setup: ModelSetup): Promise<Model> {
+  const { startClaude } = await import("../stand-ins/claude/start.ts");
+  const session = await startClaude({ ...setup, readOnly: false, compacts: true });
+  return {
+    about: session.about,
+    say: (text, turn) => session.turn({ ...turn, text, requests: unlimited(), onText() {}, onActivity() {} }),
+    close: () => session.close(),
+  };
+}
+
+async function apiModel(setup: ModelSetup): Promise<Model> {
   const { Conversation } = await import("../stand-ins/api/conversation.ts");
   const conversation = new Conversation({ ...setup, context: {} });
   return {
-    say: (text, turn) => conversation.say(text, { ...turn, maxRequests: Number.POSITIVE_INFINITY }),
+    about: conversation.about,
+    say: (text, turn) => conversation.say(text, { ...turn, requests: unlimited() }),
     close: async () => {},
   };
 }
+
+/** Calls no model. Rejects with a Refusal where there is no binary, login or key. */
+export const startModel = (agent: string, setup: ModelSetup): Promise<Model> =>
+  agent === "claude" ? claudeModel(setup) : apiModel(setup);

@@ -3,7 +3,7 @@ import { userConfig } from "../base/config.ts";
 import { messageOf } from "../base/refusal.ts";
 import { checkAcp } from "../stand-ins/acp/driver.ts";
 import { hasApiAccess } from "../stand-ins/api/access.ts";
-import { checkClaude } from "../stand-ins/claude/login.ts";
+import { checkClaude } from "../stand-ins/claude/driver.ts";
 import { checkCodex } from "../stand-ins/codex/driver.ts";
 import { isInstalled } from "../stand-ins/command.ts";
 import { runAgent } from "../stand-ins/process.ts";

@@ -18,7 +18,7 @@ test("the official client reads the same answer from a stream and from a plain r
   const { client } = await serve(() => ({ text, toolCalls: [call], usage: { input: 10, cached: 4, output: 2 } }));
   for (const message of [await client.create(ask), await client.stream(ask).finalMessage()]) {
     expect(message).toMatchObject({
-      content: [{ text }, call],
+      content: [{ type: "thinking" }, { text }, call],
       stop_reason: "tool_use",
       usage: { input_tokens: 6, cache_read_input_tokens: 4, output_tokens: 2 },
     });
@@ -38,6 +38,40 @@ test("a script is told the turn's text and what the tools returned", async () =>
     toolResults: [{ name: "read", text: "text b", isError: false }],
     turnResults: [{ text: "text a" }, { text: "text b" }],
   });
+});
+
+test("a stream has a ping, a signed thought, an empty first piece of input, and its usage in two parts", async () => {
+  const { client } = await serve(() => ({ toolCalls: [{ name: "read" }], usage: { input: 10, output: 7 } }));
+  const text = await (await client.create({ ...ask, stream: true }).asResponse()).text();
+  const events = text.match(/(?<=^data: ).*/gm).map((line) => JSON.parse(line));
+  expect(events[0].message.usage).toMatchObject({ input_tokens: 10, output_tokens: 1 });
+  expect(events[1]).toEqual({ type: "ping" });
+  expect(events.filter(({ type }) => type === "content_block_delta").map(({ delta }) => delta)).toMatchObject([
+    { signature: expect.stringMatching(/./) },
+    { partial_json: "" },
+    { partial_json: "{}" },
+  ]);
+  expect(events.at(-2).usage).toEqual({ output_tokens: 7 });
+});
+
+test("a thought is accepted only after what it was had after, and an empty text never", async () => {
+  const { model, client } = await serve(() => "Noted.");
+  const { content } = await client.stream(ask).finalMessage();
+  const after = (first) => [
+    { role: "user", content: first },
+    { role: "assistant", content },
+    { role: "user", content: "More." },
+  ];
+  await client.create({
+    ...ask,
+    messages: after([{ type: "text", text: "Hello.", cache_control: { type: "ephemeral" } }]),
+  });
+  const changes = [{ system: "Other" }, { tools: [{ name: "read", input_schema: {} }] }, { messages: after("Hi.") }];
+  for (const change of changes) {
+    await expect(client.create({ ...ask, messages: after("Hello."), ...change })).rejects.toThrow(/400.*signature/);
+  }
+  await expect(client.create({ ...ask, messages: [{ role: "user", content: "" }] })).rejects.toThrow(/400.*non-empty/);
+  expect([model.requests.length, model.rejected.length]).toEqual([2, 4]);
 });
 
 test("an error status and a cut stream reach the client as failures", async () => {

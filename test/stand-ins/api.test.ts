@@ -1,10 +1,13 @@
-import { describe, expect, test } from "vitest";
+import { once } from "node:events";
+import { createServer, request } from "node:http";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { limits } from "../../src/base/limits.ts";
 import { Refusal } from "../../src/base/refusal.ts";
 import { hasApiAccess } from "../../src/stand-ins/api/access.ts";
 import { Conversation } from "../../src/stand-ins/api/conversation.ts";
 import { api } from "../../src/stand-ins/api/driver.ts";
-import { usageOf } from "../../src/stand-ins/api/models.ts";
+import { usableModel } from "../../src/stand-ins/api/models.ts";
+import { usageOf } from "../../src/stand-ins/api/prices.ts";
 import { opening, project, QUIET } from "../support/meeting.mjs";
 import { type Adapter, driverContract } from "./contract.ts";
 import { failureOf, rig } from "./rig.ts";
@@ -65,6 +68,27 @@ describe("api: faults", () => {
     const { say, model } = await answering([{ status: 429, headers: { "retry-after": "3600" } }]);
     expect((await failureOf(say("FIRST"))).message).toContain("rate limit");
     expect(model.requests).toHaveLength(1);
+  });
+
+  test.each([{ status: 429, code: "enforced_spend_limit_reached" }, { status: 400 }])(
+    "a spend cap (%j) is tried once, and named with its end",
+    async (error) => {
+      const day = new Date(Date.now() + 9 * 86_400_000).toISOString().slice(0, 10);
+      const text = `You have reached your API usage limits. You will regain access on ${day} at 00:00 UTC.`;
+      const { say, model } = await answering([{ ...error, text }]);
+      const { message, detail } = await failureOf(say("FIRST"));
+      expect(message).toMatch(/may spend no more.*Raise its limit/);
+      expect(detail.refusedUntil / 1000).toBeCloseTo(Date.parse(day) / 1000, 0);
+      expect(model.requests).toHaveLength(1);
+    },
+  );
+
+  test("a turn that is ended at its limit keeps its words, runs no call, and the session goes on", async () => {
+    const seat = await answering([{ text: "So far.", toolCalls: [look] }]);
+    const reply = await seat.say("FIRST", undefined, { wrapUp: AbortSignal.abort() });
+    expect([reply.text, reply.cut, seat.seen.activities]).toEqual(["So far.", expect.stringContaining("money"), []]);
+    expect(seat.model.requests[0].lastUserText).toContain("Answer now");
+    await expectToGoOn(seat);
   });
 
   test("a cut stream is asked for again, and its half is counted but never shown as the reply", async () => {
@@ -164,6 +188,7 @@ describe("api: access and cost", () => {
   test.each([
     ["ANTHROPIC_BASE_URL", "localhost:11434"],
     ["ANTHROPIC_API_KEY", "hush\nhush"],
+    ["HTTPS_PROXY", "http://me:hush@no such host"],
   ])("a malformed %s is refused without being quoted", async (name, value) => {
     const { start } = await rig(adapter, () => "Unused.");
     process.env[name] = value;
@@ -188,6 +213,98 @@ describe("api: access and cost", () => {
   test("tokens written to the cache count as input, at their own price", () => {
     const usage = { input_tokens: 0, cache_creation_input_tokens: 1e6, output_tokens: 0 };
     expect(usageOf({ model: "claude-sonnet-5-6", usage })).toEqual({ input: 1e6, output: 0, cached: 0, cost: 2.5 });
+    const forAnHour = { ...usage, cache_creation: { ephemeral_1h_input_tokens: 1e6 } };
+    expect(usageOf({ model: "claude-sonnet-5-6", usage: forAnHour }).cost).toBe(4);
+  });
+
+  test.each([
+    ["us.anthropic.claude-sonnet-4-5-20250929-v1:0", 3],
+    ["claude-sonnet-5-20260601", 2],
+    ["anthropic/claude-opus-4.6", 5],
+    ["claude-opus-5-60", undefined],
+  ])("%s is priced by its name", (model, cost) => {
+    expect(usageOf({ model, usage: { input_tokens: 1e6 } }).cost).toBe(cost);
+  });
+
+  test.each([
+    ["fable", "claude-fable-5-2", 64_000],
+    ["Sonnet[1m]", "claude-sonnet-5-6", 64_000],
+    ["haiku", "our-claude-haiku", 64_000],
+    ["inherit", "claude-opus-5-6", 64_000],
+    ["anthropic/claude-sonnet-4-5", "claude-sonnet-4-5", 64_000],
+    ["qwen/qwen3", "qwen/qwen3", 16_000],
+  ])("the model %s is sent as %s, with room to think, and named with its payer", async (wanted, id, maxTokens) => {
+    const { model, start } = await rig(adapter, () => "Noted.");
+    Object.assign(process.env, { ANTHROPIC_MODEL: "opus", ANTHROPIC_DEFAULT_HAIKU_MODEL: "our-claude-haiku" });
+    const { standIn, say } = await start({ model: wanted });
+    await say("Hello.");
+    expect(model.requests[0].body).toMatchObject({ model: id, max_tokens: maxTokens });
+    expect(standIn.about).toEqual({ text: `${id}, billed to ANTHROPIC_API_KEY, through ${new URL(model.url).host}` });
+  });
+
+  test("with no server of the user's, another provider's model gives way to the default, with a note", async () => {
+    const { start } = await rig({ ...adapter, env: () => ({ ANTHROPIC_API_KEY: "dummy" }) }, () => "Unused.");
+    expect((await start({ model: "openai/gpt-5" })).standIn.about.text).toMatch(
+      /^claude-sonnet.*in place of openai\/gpt-5/,
+    );
+    const arn = "arn:aws:bedrock:us-east-1:1:application-inference-profile/x";
+    expect(usableModel(arn, undefined)).toEqual({ model: arn });
+  });
+
+  test("a gateway is sent the key in both headers", async () => {
+    const { say, model } = await answering([]);
+    await say("Hello.");
+    expect(model.requests[0].headers).toMatchObject({ "x-api-key": "dummy", authorization: "Bearer dummy" });
+  });
+});
+
+describe("api: the network", () => {
+  /** A server on loopback, by its host and port. */
+  async function listening(server) {
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void server.close().closeAllConnections());
+    return `127.0.0.1:${server.address().port}`;
+  }
+
+  test("HTTP_PROXY is used, with its password, unless NO_PROXY names the host", async () => {
+    const { start } = await rig(adapter, () => "Noted.");
+    const passwords = [];
+    const proxy = createServer((incoming, response) => {
+      const { url, method, headers } = incoming;
+      passwords.push(headers["proxy-authorization"]);
+      incoming.pipe(
+        request(url, { method, headers }, (answer) => answer.pipe(response.writeHead(200, answer.headers))),
+      );
+    });
+    process.env.http_proxy = `me:pw@${await listening(proxy)}`;
+    expect((await (await start()).say("Hello.")).text).toBe("Noted.");
+    process.env.NO_PROXY = "127.0.0.1";
+    await (await start()).say("Hello.");
+    expect(passwords).toEqual([`Basic ${btoa("me:pw")}`]);
+  });
+
+  test("HTTPS_PROXY is asked for a tunnel", async () => {
+    const { model, start } = await rig(adapter, () => "Unused.");
+    const control = new AbortController();
+    const tunnels = [];
+    const proxy = createServer().on("connect", ({ url }, socket) => {
+      tunnels.push(url);
+      socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+      control.abort();
+    });
+    process.env.HTTPS_PROXY = `http://${await listening(proxy)}`;
+    process.env.ANTHROPIC_BASE_URL = model.url.replace("http:", "https:");
+    await failureOf((await start()).say("Hello.", control.signal));
+    expect(tunnels).toEqual([new URL(model.url).host]);
+  });
+
+  test("a server that closes each connection at once fails the first turn of a new process", async () => {
+    const closing = await listening(createServer().on("connection", (socket) => socket.destroy()));
+    const shop = await project(() => "Unused.", { files: { "shop/api/a": "" } });
+    shop.box.env.ANTHROPIC_BASE_URL = `http://${closing}`;
+    const host = await shop.host();
+    await host.speak({ ...opening, seats: ["api"] });
+    expect(host.log()).toContain(`${closing} cannot be reached`);
   });
 });
 

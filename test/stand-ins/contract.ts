@@ -2,6 +2,7 @@ import { readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { limits } from "../../src/base/limits.ts";
+import { sumUsage } from "../../src/base/usage.ts";
 import { TurnFailure } from "../../src/stand-ins/stand-in.ts";
 import { attempts, expectConfined, plant } from "./confinement.ts";
 import { type Adapter, calling, failureOf, rig } from "./rig.ts";
@@ -20,6 +21,7 @@ export function driverContract(name: string, adapter: Adapter) {
   describe(`${name}: what a stand-in sees`, () => sight(adapter));
   describe(`${name}: its session`, () => session(adapter));
   describe(`${name}: a turn that goes wrong`, () => failures(adapter));
+  describe(`${name}: what it spends`, () => spending(adapter));
 }
 
 function sight(adapter: Adapter) {
@@ -221,6 +223,90 @@ function failures(adapter: Adapter) {
     if (outcome instanceof TurnFailure) expect(outcome.detail.session).not.toBe("lost");
     else expect(outcome.cut).toBeTruthy();
     expect(model.requests.length).toBeGreaterThan(2);
-    expect(model.requests.length).toBeLessThanOrEqual(limits.requestsPerTurn + 2);
+    expect(model.requests.length).toBeLessThanOrEqual(limits.requestsPerTurn);
+  });
+}
+
+function spending(adapter: Adapter) {
+  const usage = { input: 1000, output: 50 };
+  const isToldToAnswer = ({ text }) => text.includes("Answer now");
+
+  /** A stand-in whose model reads one file after another, until `answer` gives it something else to say. */
+  async function reader(answer = (_request) => undefined) {
+    const { box, workspace, model, start } = await rig(adapter, (request) => {
+      const reading = { toolCalls: [adapter.read(`${model.requests.length % 7}.txt`, workspace)] };
+      return { usage, ...(answer(request) ?? reading) };
+    });
+    box.write(Object.fromEntries([0, 1, 2, 3, 4, 5, 6].map((n) => [`ws/${n}.txt`, `FILE-${n}`])));
+    return { box, model, ...(await start()) };
+  }
+
+  async function expectUnfinished(turn) {
+    const outcome = await turn.catch((error) => error);
+    if (outcome instanceof TurnFailure) expect(outcome.detail.session).not.toBe("lost");
+    else expect(outcome.cut).toBeTruthy();
+  }
+
+  if (!adapter.noUsage) {
+    test("each request's usage is told before its tool calls run, and the parts add up to the turn's", async () => {
+      const { box, model, say } = await reader(({ turnResults }) =>
+        turnResults.length < 2 ? undefined : { text: "Done." },
+      );
+      const told = [];
+      function onUsage(used) {
+        box.write({ [`ws/${told.push(used)}.txt`]: "WRITTEN-ON-USAGE" });
+      }
+      const reply = await say("Go.", undefined, { onUsage });
+      expect(told).toMatchObject([usage, usage, usage]);
+      expect(reply.usage).toMatchObject({ input: 3000, output: 150 });
+      expect(sumUsage(...told).cost).toBe(reply.usage.cost);
+      expect(times(model.requests.at(-1).text, "WRITTEN-ON-USAGE")).toBe(2);
+    });
+  }
+
+  test("when the money runs out, the model is told to answer in one more request", async () => {
+    const money = new AbortController();
+    const { model, say } = await reader((request) => {
+      if (model.requests.length === 2) money.abort();
+      return isToldToAnswer(request) ? { text: "What I have." } : undefined;
+    });
+    const reply = await say("Go.", undefined, { wrapUp: money.signal });
+    expect([reply.text, reply.cut, model.requests.length]).toEqual(["What I have.", undefined, 3]);
+  });
+
+  test("a model that goes on reading after that gets no further request", async () => {
+    const money = new AbortController();
+    const { model, standIn, say } = await reader(() => {
+      if (model.requests.length === 2) money.abort();
+    });
+    await expectUnfinished(say("Go.", undefined, { wrapUp: money.signal }));
+    await standIn.close();
+    expect(model.requests).toHaveLength(3);
+  });
+
+  test("the turns of one round share its requests", async () => {
+    const requests = { left: 5 };
+    const { model, standIn, say } = await reader(() => (model.requests.length === 2 ? { text: "Done." } : undefined));
+    await say("FIRST", undefined, { requests });
+    expect(requests.left).toBe(3);
+    await expectUnfinished(say("SECOND", undefined, { requests }));
+    expect(requests.left).toBe(0);
+    await failureOf(say("THIRD", undefined, { requests }));
+    await standIn.close();
+    expect(model.requests).toHaveLength(5);
+  });
+
+  test("a limit that refuses the turn's first request says until when, without waiting for it", async () => {
+    const { say } = await reader(() => ({ status: 429, text: "rate limited", headers: { "retry-after": "3600" } }));
+    const { refusedUntil } = (await failureOf(say("Go.", AbortSignal.timeout(45_000)))).detail;
+    const minutes = (refusedUntil - Date.now()) / 60_000;
+    expect(minutes).toBeCloseTo(adapter.hidesRetryAfter ? 1 : 60, 0);
+  });
+
+  test("a limit that comes after tokens were spent is no refusal", async () => {
+    const limited = { status: 429, text: "rate limited", headers: { "retry-after": "3600" } };
+    const { say } = await reader(({ turnResults }) => (turnResults.length > 0 ? limited : undefined));
+    const { message, detail } = await failureOf(say("Go.", AbortSignal.timeout(45_000)));
+    expect([message, detail.refusedUntil]).toEqual([expect.stringMatching(/limit/i), undefined]);
   });
 }

@@ -32,6 +32,8 @@ export interface Adapter {
   cannotResume?: boolean;
   /** Its agent reports no tokens. */
   noUsage?: boolean;
+  /** Its agent does not pass on a long `retry-after`, so the wait is taken to be a minute. */
+  hidesRetryAfter?: boolean;
   /** Tools that its agent offers whatever it is told, and that reach no file. */
   harmlessTools?: string[];
   /** How its provider says that the context is full, if not as the Messages API does. */
@@ -49,6 +51,8 @@ export async function rig(adapter: Adapter, script) {
   onTestFinished(async () => {
     await Promise.all(standIns.map((standIn) => standIn.close()));
     await model.close().finally(box.remove);
+    // An agent may mend such a request and send it again, which would hide the fault.
+    expect(model.rejected.map(({ answer }) => answer.text)).toEqual([]);
   });
 
   async function start(fields = {}, system = "You stand in for the shop.") {
@@ -63,7 +67,7 @@ export async function rig(adapter: Adapter, script) {
     standIns.push(standIn);
 
     const seen = { activities: [], streamed: "" };
-    const say = (text, signal = new AbortController().signal) =>
+    const say = (text, signal = new AbortController().signal, more = {}) =>
       standIn.turn({
         text,
         entries: [{ n: 1, at: new Date().toISOString(), from: "Facilitator", text }],
@@ -75,6 +79,7 @@ export async function rig(adapter: Adapter, script) {
         onText(delta) {
           seen.streamed += delta;
         },
+        ...more,
       });
     return { standIn, say, seen };
   }

@@ -2,17 +2,7 @@ import { Console } from "node:console";
 import Anthropic from "@anthropic-ai/sdk";
 import { Refusal } from "../../base/refusal.ts";
 import { hasApiAccess, variable } from "./access.ts";
-
-const MAX_WAIT_SECONDS = 60;
-
-/** The SDK would wait for as long as a server asks, even past the end of the turn. */
-const fetchWithoutLongWaits: typeof fetch = async (url, init) => {
-  const response = await fetch(url, init);
-  if (response.ok || !(Number(response.headers.get("retry-after")) > MAX_WAIT_SECONDS)) return response;
-  const headers = new Headers(response.headers);
-  headers.set("x-should-retry", "false");
-  return new Response(response.body, { status: response.status, headers });
-};
+import { apiFetch } from "./fetch.ts";
 
 export function connect(): Anthropic {
   if (!hasApiAccess())
@@ -29,8 +19,10 @@ export function connect(): Anthropic {
     baseURL,
     // With no key at all, the SDK would look for a login on this machine and send that to the local server.
     ...(authToken && !apiKey ? { authToken } : { apiKey: apiKey ?? "none" }),
+    // The SDK sends the key only as a bearer token, and some gateways read only this header.
+    defaultHeaders: baseURL && apiKey ? { "x-api-key": apiKey } : {},
     maxRetries: 3,
-    fetch: fetchWithoutLongWaits,
+    fetch: apiFetch(),
     // Standard output may be an MCP host's wire.
     logger: new Console(process.stderr),
   });

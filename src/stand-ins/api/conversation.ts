@@ -1,17 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BetaMessage, BetaMessageParam, BetaTool } from "@anthropic-ai/sdk/resources/beta";
-import { limits } from "../../base/limits.ts";
+import { messageOf } from "../../base/refusal.ts";
 import type { Tool } from "../../base/tool.ts";
 import { sumUsage, type Usage } from "../../base/usage.ts";
-import { type Reply, TurnFailure } from "../stand-in.ts";
+import { RequestLimit } from "../requests.ts";
+import { type Reply, type StandIn, type Turn, TurnFailure } from "../stand-in.ts";
+import { variable } from "./access.ts";
 import { connect } from "./client.ts";
 import { brokeOff, explain, kept, overflow } from "./failure.ts";
-import { modelId, usageOf } from "./models.ts";
+import { describeModel, maxTokens, modelId, usableModel } from "./models.ts";
+import { usageOf } from "./prices.ts";
 
-const MAX_TOKENS = 16_000;
 /** The SDK retries a request only until its reply begins. */
 const BROKEN_STREAM_WAITS_MS = [250, 1000];
-const LAST_CALL = "\n\n[That was your last tool call for this turn. Answer now with what you have.]";
 
 export interface Setup<Context> {
   system: string;
@@ -21,21 +22,18 @@ export interface Setup<Context> {
   model?: string;
 }
 
-export interface Exchange {
-  signal: AbortSignal;
+export interface Exchange extends Pick<Turn, "signal" | "onUsage" | "wrapUp" | "requests"> {
   onText?(delta: string): void;
-  /** Told what each request used, before its tool calls run. */
-  onUsage?(usage: Usage): void;
   /** Text streamed before a call or a retry was not the reply. */
   onCall?(name: string, input: unknown): void;
   onRetry?(): void;
   /** Asked after each batch of tool calls. True ends the exchange with no further request. */
   finished?(): boolean;
-  maxRequests?: number;
 }
 
 /** A model, its tools, and a history that only grows, so that each request finds the one before in the cache. */
 export class Conversation<Context = unknown> {
+  readonly about: StandIn["about"];
   readonly #client = connect();
   readonly #setup: Setup<Context>;
   readonly #model: string;
@@ -44,46 +42,72 @@ export class Conversation<Context = unknown> {
   /** Calls no model. Throws a Refusal where there is no key. */
   constructor(setup: Setup<Context>) {
     this.#setup = setup;
-    this.#model = modelId(setup.model);
+    const server = variable("ANTHROPIC_BASE_URL");
+    const { model, note } = usableModel(setup.model, server);
+    const key = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"].find(variable);
+    this.#model = modelId(model);
+    this.about = { text: describeModel({ model: this.#model, payer: key && `billed to ${key}`, server, note }) };
   }
 
   /** Sends a message, and runs tools until the model answers. Rejects with a TurnFailure. */
   async say(text: string, exchange: Exchange): Promise<Reply> {
     if (exchange.signal.aborted) throw new TurnFailure("The turn was stopped before it began.");
-    this.#messages.push({ role: "user", content: text.toWellFormed() });
-    const spent: Usage[] = [];
+    const limit = new RequestLimit(exchange);
+    if (limit.left === 0) throw limit.failure();
+    this.#messages.push({ role: "user", content: limit.withNotice(text).toWellFormed() });
+    let usage: Usage | undefined;
+    function onUsage(used: Usage): void {
+      usage = sumUsage(usage, used);
+      exchange.onUsage?.(used);
+    }
     try {
-      return { ...(await this.#converse(exchange, spent)), usage: sumUsage(...spent) };
+      const reply = await this.#converse({ ...exchange, onUsage }, limit);
+      return { ...reply, usage };
     } catch (error) {
-      const stopped = exchange.signal.aborted;
-      const failure = stopped ? kept("The turn was stopped.") : explain(error, this.#model, this.#client.baseURL);
-      throw new TurnFailure(failure.message, { ...failure.detail, usage: sumUsage(...spent) });
+      const attempt = { model: this.#model, baseURL: this.#client.baseURL, usage };
+      const failure = exchange.signal.aborted ? kept("The turn was stopped.") : explain(error, attempt);
+      throw new TurnFailure(failure.message, { ...failure.detail, usage });
     }
   }
 
-  async #converse(exchange: Exchange, spent: Usage[]): Promise<Reply> {
-    const { signal, maxRequests = limits.requestsPerTurn } = exchange;
+  async #converse(exchange: Exchange, limit: RequestLimit): Promise<Reply> {
+    const { signal } = exchange;
     const waits = [...BROKEN_STREAM_WAITS_MS];
-    for (let left = maxRequests - 1; left >= 0; left--) {
+    for (;;) {
       signal.throwIfAborted();
-      const { message, broken } = await this.#request(exchange, spent, left === 1 ? LAST_CALL : "");
+      limit.count();
+      const { message, broken } = await this.#request(exchange, limit);
       if (!message) {
-        if (waits.length === 0) throw brokeOff(broken);
+        if (waits.length === 0 || limit.left === 0) throw brokeOff(broken);
         exchange.onRetry?.();
         await sleep(waits.shift(), undefined, { signal });
       } else if (!callsTools(message)) return this.#reply(message);
       else if (exchange.finished?.()) return { text: textOf(message) };
+      else if (limit.left === 0) return limit.cutShort(textOf(message));
     }
-    throw new TurnFailure(`The model had not answered after ${maxRequests} requests. Ask something narrower.`);
+  }
+
+  /** Runs one call. Its result, or its refusal, tells the model if the next request is its last. */
+  async #call(tool: Tool<Context>, input: unknown, { signal, onCall }: Exchange, limit: RequestLimit): Promise<string> {
+    if (limit.left === 0) throw new Error("Not run: the turn was over.");
+    onCall?.(tool.name, input);
+    // A signal of its own, since Node warns once eleven calls listen to one.
+    const context = { ...this.#setup.context, signal: AbortSignal.any([signal]) };
+    try {
+      return limit.withNotice(await tool.run(input, context)).toWellFormed();
+    } catch (error) {
+      throw new Error(limit.withNotice(messageOf(error)).toWellFormed());
+    }
   }
 
   /** One request, and the tool calls that it asks for. Only calls with their results enter the history. */
-  async #request({ signal, onText, onCall, onUsage }: Exchange, spent: Usage[], note: string) {
-    const { system, tools, context } = this.#setup;
+  async #request(exchange: Exchange, limit: RequestLimit) {
+    const { signal, onText, onUsage } = exchange;
+    const { system, tools } = this.#setup;
     const runner = this.#client.beta.messages.toolRunner(
       {
         model: this.#model,
-        max_tokens: MAX_TOKENS,
+        max_tokens: maxTokens(this.#model),
         stream: true,
         // Threads keep the history on Anthropic's servers, and other servers have none.
         thread: false,
@@ -94,10 +118,7 @@ export class Conversation<Context = unknown> {
           description: tool.description,
           input_schema: tool.schema as BetaTool.InputSchema,
           parse: (input: unknown) => input,
-          async run(input: unknown) {
-            onCall?.(tool.name, input);
-            return (await tool.run(input, { ...context, signal })).toWellFormed() + note;
-          },
+          run: (input: unknown) => this.#call(tool, input, exchange, limit),
         })),
         system: [{ type: "text", text: system.toWellFormed(), cache_control: { type: "ephemeral" } }],
         messages: this.#messages,
@@ -111,8 +132,8 @@ export class Conversation<Context = unknown> {
       for await (const stream of runner) {
         stream.on("connect", () => (begun = true)).on("text", (delta) => onText?.(delta));
         stream.on("streamEvent", (_, snapshot) => (latest = snapshot));
-        await stream.done();
-        if (latest) onUsage?.(usageOf(latest));
+        // A reply that broke off is paid for too.
+        await stream.done().finally(() => latest && onUsage?.(usageOf(latest)));
       }
       const message = await runner.done();
       if (!message.stop_reason) throw new Error("the stream ended early");
@@ -121,9 +142,6 @@ export class Conversation<Context = unknown> {
     } catch (error) {
       if (!begun || signal.aborted) throw error;
       return { broken: error };
-    } finally {
-      // A reply that broke off is paid for too.
-      if (latest) spent.push(usageOf(latest));
     }
   }
 

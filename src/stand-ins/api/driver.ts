@@ -14,11 +14,12 @@ export const api: Driver = async ({ seat: { model }, workspace, system }) => {
   const closing = new AbortController();
 
   return {
-    async turn({ text, signal, onActivity, onText }) {
+    about: conversation.about,
+    async turn({ text, signal, onActivity, ...turn }) {
       try {
         return await conversation.say(text, {
+          ...turn,
           signal: AbortSignal.any([signal, closing.signal]),
-          onText,
           onCall: (name, input) => onActivity(describeCall(name, input)),
           onRetry: () => onActivity("reconnecting"),
         });

@@ -1,7 +1,8 @@
 import { APIConnectionError, APIError } from "@anthropic-ai/sdk";
 import { messageOf } from "../../base/refusal.ts";
 import { oneLine } from "../../base/text.ts";
-import { causeOf } from "../failure.ts";
+import type { Usage } from "../../base/usage.ts";
+import { causeOf, limitEnds, retryAfterMs } from "../failure.ts";
 import { TurnFailure } from "../stand-in.ts";
 
 export const overflow = () =>
@@ -17,12 +18,19 @@ const wordsOf = (error: unknown) =>
 
 export const brokeOff = (error: unknown) => kept(`The model's reply broke off (${wordsOf(error)}). Ask again.`);
 
+interface Attempt {
+  model: string;
+  baseURL: string;
+  /** What the turn had used before it failed. */
+  usage?: Usage;
+}
+
 /** What went wrong once the retries were used up, and what to do about it. */
-export function explain(error: unknown, model: string, baseURL: string): TurnFailure {
+export function explain(error: unknown, { model, baseURL, usage }: Attempt): TurnFailure {
   if (error instanceof TurnFailure) return error;
   if (error instanceof APIConnectionError)
     return kept(
-      `${new URL(baseURL).host} cannot be reached. Check the network and ANTHROPIC_BASE_URL, then ask again.`,
+      `${new URL(baseURL).host} cannot be reached. Check the network, any HTTPS_PROXY and ANTHROPIC_BASE_URL, then ask again.`,
     );
 
   const status = error instanceof APIError ? error.status : undefined;
@@ -36,7 +44,15 @@ export function explain(error: unknown, model: string, baseURL: string): TurnFai
     return kept(
       `The API has no model ${model} (404: ${said}). Set the seat's model, or ANTHROPIC_MODEL; or check ANTHROPIC_BASE_URL.`,
     );
-  if (cause === "limit") return kept(`The API's rate limit was reached (429: ${said}). Wait, then ask again.`);
+  if (cause === "limit" || cause === "cap") {
+    const message =
+      cause === "cap"
+        ? `The account may spend no more (${status}: ${said}). Raise its limit, or give the seat another agent.`
+        : `The API's rate limit was reached (${status}: ${said}).`;
+    if (usage) return kept(`${message} Wait until it has lifted, then ask again.`);
+    const wait = retryAfterMs((error as APIError).headers?.get("retry-after"));
+    return new TurnFailure(message, { session: "kept", refusedUntil: limitEnds(said, wait) });
+  }
   if (cause === "outage") return kept(`The API is overloaded or down (${status}: ${said}). Wait, then ask again.`);
   return new TurnFailure(`The API rejected the request (${status}: ${said}). Mend that, then ask again.`);
 }

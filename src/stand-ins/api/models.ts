@@ -1,40 +1,49 @@
-import type { BetaMessage } from "@anthropic-ai/sdk/resources/beta";
-import type { Usage } from "../../base/usage.ts";
 import { variable } from "./access.ts";
 
-const families = new Map([
-  ["sonnet", "claude-sonnet-5-6"],
-  ["opus", "claude-opus-5-6"],
-  ["haiku", "claude-haiku-5-5"],
+const LATEST = {
+  sonnet: "claude-sonnet-5-6",
+  opus: "claude-opus-5-6",
+  haiku: "claude-haiku-5-5",
+  fable: "claude-fable-5-2",
+};
+
+/** Claude Code's aliases, and the family that each stands for. */
+const FAMILIES = new Map<string, keyof typeof LATEST>([
+  ["sonnet", "sonnet"],
+  ["opus", "opus"],
+  ["haiku", "haiku"],
+  ["fable", "fable"],
+  ["best", "opus"],
+  ["opusplan", "sonnet"],
+  ["default", "sonnet"],
 ]);
 
-/** Agent files name models as Claude Code does: "opus", "sonnet[1m]", "inherit". */
-export function modelId(wanted: string | undefined): string {
-  const name = (wanted !== "inherit" && wanted) || variable("ANTHROPIC_MODEL") || "sonnet";
-  const plain = name.replace(/\[1m\]$/i, "");
-  return families.get(plain.toLowerCase()) ?? plain;
+/**
+ * A seat's model as Claude Code or the Messages API can take it. None means the default. Agent files also say
+ * "inherit", or "provider/model" as OpenCode does. A server of the user's own may know any provider.
+ */
+export function usableModel(wanted: string | undefined, server: string | undefined): { model?: string; note?: string } {
+  if (!wanted || /^(inherit|default)$/i.test(wanted)) return {};
+  const [, provider, name] = /^([\w-]+)\/(.+)$/.exec(wanted) ?? [];
+  if (provider === "anthropic") return { model: name };
+  if (!provider || server) return { model: wanted };
+  return { note: `in place of ${wanted}, which is not Anthropic's` };
 }
 
-/** List prices in US dollars for a million tokens, as Claude Code 2.1.358 charges them. */
-const prices = new Map<string, { input: number; output: number; cached: number; upTo?: number }>([
-  ["claude-sonnet-5-6", { input: 2, output: 10, cached: 0.1 }],
-  ["claude-sonnet-5-5", { input: 2, output: 10, cached: 0.1 }],
-  ["claude-opus-5-6", { input: 4, output: 20, cached: 0.2 }],
-  ["claude-opus-5-5", { input: 4, output: 20, cached: 0.2 }],
-  // A longer prompt has another price.
-  ["claude-haiku-5-5", { input: 0.1, output: 0.5, cached: 0.01, upTo: 100_000 }],
-  ["claude-haiku-4-5", { input: 1, output: 5, cached: 0.1 }],
-]);
-const CACHE_WRITE = 1.25;
+/** The id that the Messages API knows a model by. Aliases such as "opus" and "sonnet[1m]" are Claude Code's. */
+export function modelId(wanted: string | undefined): string {
+  const name = (wanted ?? variable("ANTHROPIC_MODEL") ?? "default").replace(/\[1m\]$/i, "");
+  const family = FAMILIES.get(name.toLowerCase());
+  if (!family) return name;
+  return variable(`ANTHROPIC_DEFAULT_${family.toUpperCase()}_MODEL`)?.replace(/\[1m\]$/i, "") ?? LATEST[family];
+}
 
-/** One request's usage, priced by the model that answered. Local servers leave counts out. */
-export function usageOf({ model, usage }: BetaMessage): Usage {
-  const fresh = usage?.input_tokens ?? 0;
-  const written = usage?.cache_creation_input_tokens ?? 0;
-  const cached = usage?.cache_read_input_tokens ?? 0;
-  const tokens = { input: fresh + written + cached, output: usage?.output_tokens ?? 0, cached };
-  const price = prices.get(model?.replace(/-\d{8}$/, ""));
-  if (!price || tokens.input > (price.upTo ?? Infinity)) return tokens;
-  const cost = (fresh + written * CACHE_WRITE) * price.input + cached * price.cached + tokens.output * price.output;
-  return { ...tokens, cost: cost / 1e6 };
+/** Thinking counts toward the limit, so Claude gets room for both. A local server may refuse more than its context. */
+export const maxTokens = (model: string): number => (/claude/i.test(model) ? 64_000 : 16_000);
+
+/** Such as "claude-opus-5-6, billed to ANTHROPIC_API_KEY, through gateway.example". */
+export function describeModel(parts: { model: string; payer?: string; server?: string; note?: string }): string {
+  const { model, payer, server, note } = parts;
+  const host = server && URL.canParse(server) && new URL(server).host;
+  return [note ? `${model} (${note})` : model, payer, host && `through ${host}`].filter(Boolean).join(", ");
 }

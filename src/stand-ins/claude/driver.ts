@@ -1,57 +1,53 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
-import { limits } from "../../base/limits.ts";
-import { workspaceDenyRules } from "../../workspace/denied.ts";
+import { statSync } from "node:fs";
+import { messageOf, Refusal } from "../../base/refusal.ts";
 import { withInstructions } from "../../workspace/instructions.ts";
-import { secretGlobs } from "../../workspace/secrets.ts";
-import { requireCommand, scratchFolder } from "../process.ts";
-import type { Driver } from "../stand-in.ts";
-import { claudeCommand } from "./cli.ts";
-import { launchClaude } from "./launch.ts";
-import { requireLogin } from "./login.ts";
-import { userSettings } from "./settings.ts";
-import { ClaudeStandIn } from "./stand-in.ts";
-import { blankTranscript, conversationOf, writeTranscript } from "./transcript.ts";
+import { workspaceTools } from "../../workspace/tools.ts";
+import { type Driver, type StandIn, TurnFailure } from "../stand-in.ts";
+import { claudeVersion, startClaude } from "./start.ts";
+import { blankTranscript, conversationOf } from "./transcript.ts";
 
-export { checkClaude } from "./login.ts";
+// Claude Code tells the model of its working folder, which is empty.
+const WORKSPACE_NOTE = "Your workspace is not the working folder. The tools read, list and search reach it.";
+const FORK_NOTE = "Those are now your only tools: Read, Grep, Glob, Bash and any other that you used earlier are gone.";
 
-// On the command line, apart from the rules of the user and the workspace, so that no fault in those can lift these.
-const SECRETS = ["--disallowedTools", ...secretGlobs.map((glob) => `Read(${glob})`)];
+const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
+const missing = (path: string) => `The folder ${path} is missing. Put it back, or leave that seat out.`;
 
-/** One warm, confined Claude Code process for a seat. */
+/** One warm Claude Code process for a seat, with no tool but the workspace's read, list and search. */
 export const claude: Driver = async ({ seat, workspace, system }) => {
-  requireCommand(claudeCommand());
-  const { model, session } = seat;
-  const prompt = withInstructions(system, workspace);
-  const lines = session ? await conversationOf(session) : blankTranscript();
-
-  const scratch = scratchFolder();
-  let standIn: ClaudeStandIn | undefined;
-  try {
-    // The name hides it from a stand-in whose workspace holds the temporary folder.
-    const [folder, empty] = [join(scratch.path, ".discuss"), join(scratch.path, "empty")];
-    for (const path of [folder, empty]) mkdirSync(path);
-    const cwd = workspace?.root ?? empty;
-    const launch = (args: string[]) =>
-      launchClaude({
-        user: userSettings(),
-        system: prompt,
-        cwd,
-        folder,
-        model,
-        tools: workspace ? ["Read", "Grep", "Glob"] : [],
-        deny: workspace ? workspaceDenyRules(workspace.root) : [],
-        args: [...args, "--safe-mode", "--max-turns", String(limits.requestsPerTurn), ...(workspace ? SECRETS : [])],
-        // A full context is rebuilt from the log, which loses no entry. What a fork knows is in no log.
-        env: session ? {} : { DISABLE_COMPACT: "1" },
-      });
-    const transcript = writeTranscript(folder, lines);
-    standIn = new ClaudeStandIn({ launch, transcript, cwd, scratch, isFork: Boolean(session) });
-    // The agent warms up meanwhile.
-    await requireLogin();
-    return standIn;
-  } catch (error) {
-    await (standIn?.close() ?? scratch.remove());
-    throw error;
-  }
+  if (workspace && !isFolder(workspace.root)) throw new Refusal(missing(workspace.root));
+  const isFork = Boolean(seat.session);
+  const note = isFork ? `${WORKSPACE_NOTE} ${FORK_NOTE}` : WORKSPACE_NOTE;
+  const session = await startClaude({
+    system: workspace ? withInstructions(`${system}\n\n${note}`, workspace) : system,
+    tools: workspace ? workspaceTools(workspace) : [],
+    readOnly: true,
+    model: seat.model,
+    lines: seat.session ? await conversationOf(seat.session) : blankTranscript(),
+    isFork,
+    // A full context is rebuilt from the log, which loses no entry. What a fork knows is in no log.
+    compacts: isFork,
+  });
+  return {
+    about: session.about,
+    async turn(turn) {
+      if (workspace && !isFolder(workspace.root)) throw new TurnFailure(missing(workspace.root));
+      return session.turn(turn);
+    },
+    rest: () => session.rest(),
+    close: () => session.close(),
+  };
 };
+
+/** The installed version ("" where there is none), and either its model and payer or why no stand-in can start. */
+export async function checkClaude(): Promise<{ version: string; about?: StandIn["about"]; problem?: string }> {
+  let version = "";
+  try {
+    version = await claudeVersion();
+    const session = await startClaude({ system: "None.", tools: [], readOnly: true, compacts: false });
+    await session.close();
+    return { version, about: session.about };
+  } catch (error) {
+    return { version, problem: messageOf(error) };
+  }
+}

@@ -1,59 +1,58 @@
 import { jsonOf } from "../../base/json.ts";
-import { messageOf, Refusal } from "../../base/refusal.ts";
+import { Refusal } from "../../base/refusal.ts";
 import { claudeHome } from "../../workspace/denied.ts";
 import { runAgent } from "../process.ts";
-import { claudeCommand } from "./cli.ts";
-import { type UserSettings, userSettings } from "./settings.ts";
+import { claudeCommand, typed } from "./cli.ts";
+import type { UserSettings } from "./settings.ts";
 
-export const LOG_IN = "Run `claude auth login`, or set a working ANTHROPIC_API_KEY.";
-export const UPDATE = "Run `claude update`.";
+export const howToLogIn = (): string => `Run ${typed("auth login")}, or set a working ANTHROPIC_API_KEY.`;
 
-const KEYS = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"];
-const CLOUDS = ["CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"];
+const CLOUDS = {
+  CLAUDE_CODE_USE_BEDROCK: "Amazon Bedrock",
+  CLAUDE_CODE_USE_VERTEX: "Google Cloud",
+  CLAUDE_CODE_USE_FOUNDRY: "Microsoft Foundry",
+};
 
-/** By config folder. A no is forgotten, so that logging in needs no restart. */
-const checks = new Map<string, Promise<boolean>>();
+/** A phrase that says who pays. A subscription is not billed by the token, so its dollars are an estimate. */
+export interface Payer {
+  text: string;
+  estimate?: true;
+}
 
-export const forgetLogin = (): void => checks.clear();
+const SUBSCRIPTION: Payer = { text: "on your Claude subscription", estimate: true };
 
-async function isLoggedOut({ env }: UserSettings): Promise<boolean> {
+interface Login {
+  loggedIn?: boolean;
+  authMethod?: string;
+}
+
+/** By config folder. A failure is forgotten, so that logging in needs no restart. */
+const logins = new Map<string, Promise<Login>>();
+
+export const forgetLogin = (): void => logins.clear();
+
+async function readLogin({ env, declinedKey }: UserSettings): Promise<Login> {
   const { stdout } = await runAgent({ ...claudeCommand(), args: ["auth", "status"], env });
-  return jsonOf<{ loggedIn?: boolean }>(stdout)?.loggedIn === false;
+  const login = jsonOf<Login>(stdout) ?? {};
+  if (login.loggedIn !== false) return login;
+  if (!declinedKey) throw new Refusal(`Claude Code is not logged in. ${howToLogIn()}`);
+  throw new Refusal(
+    `Claude Code is not logged in, and you have told it not to use this ANTHROPIC_API_KEY. Run ${typed("auth login")}, or allow the key in its /config.`,
+  );
 }
 
-/** Refuses where Claude Code has no login. It sends no request, so a bad key passes. */
-export async function requireLogin(user = userSettings()): Promise<void> {
+/** Who pays, in Claude Code's own order. Refuses where nobody would. It sends no request, so a bad key passes. */
+export async function requirePayer(user: UserSettings): Promise<Payer> {
   const env = { ...process.env, ...user.env };
-  if (user.helpers.apiKeyHelper || KEYS.some((name) => env[name])) return;
-  if (CLOUDS.some((name) => /^(1|true|yes|on)$/i.test(env[name] ?? ""))) return;
+  const cloud = Object.entries(CLOUDS).find(([name]) => /^(1|true|yes|on)$/i.test(env[name] ?? ""));
+  if (cloud) return { text: `billed to ${cloud[1]}` };
+  const key = ["ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY"].find((name) => env[name]);
+  if (key) return { text: `billed to ${key}` };
+  if (user.settings.apiKeyHelper) return { text: "billed to your apiKeyHelper's key" };
+  if (env.CLAUDE_CODE_OAUTH_TOKEN) return SUBSCRIPTION;
 
-  const check = checks.get(claudeHome()) ?? isLoggedOut(user);
-  checks.set(claudeHome(), check);
-  const loggedOut = await check.catch((error) => {
-    forgetLogin();
-    throw error;
-  });
-  if (!loggedOut) return;
-  forgetLogin();
-  throw new Refusal(`Claude Code is not logged in. ${LOG_IN}`);
-}
-
-/** The installed version ("" where there is none), and what would keep a stand-in from starting. Spends nothing. */
-export async function checkClaude(): Promise<{ version: string; problem?: string }> {
-  const run = (flag: string) => runAgent({ ...claudeCommand(), args: [flag] });
-  let version = "";
-  try {
-    const [named, help] = await Promise.all([run("--version"), run("--help")]);
-    if (named.code !== 0) {
-      return { version, problem: `\`claude\` does not start (${named.cause}). Run \`${claudeCommand().install}\`.` };
-    }
-    version = named.stdout.trim().split(" ")[0] ?? "";
-    if (!["--restricted", "--safe-mode", "--system-prompt-snapshot"].every((flag) => help.stdout.includes(flag))) {
-      return { version, problem: `Claude Code ${version} is too old to confine a stand-in. ${UPDATE}` };
-    }
-    await requireLogin();
-    return { version };
-  } catch (error) {
-    return { version, problem: messageOf(error) };
-  }
+  const login = logins.get(claudeHome()) ?? readLogin(user);
+  logins.set(claudeHome(), login);
+  login.catch(forgetLogin);
+  return (await login).authMethod === "claude.ai" ? SUBSCRIPTION : { text: "billed to Claude Code's login" };
 }

@@ -1,6 +1,6 @@
 import { jsonOf } from "../../base/json.ts";
-import { isInstalled } from "../command.ts";
-import { claudeCommand, SESSION_NAME } from "./cli.ts";
+import { runAgent } from "../process.ts";
+import { claudeCommand, findClaude, SESSION_NAME } from "./cli.ts";
 
 interface LiveSession {
   pid?: number;
@@ -11,8 +11,7 @@ interface LiveSession {
 
 /** The person's live Claude Code sessions, less our own stand-ins and the host that is calling. */
 export async function openSessions(): Promise<{ id: string; cwd: string }[]> {
-  if (!isInstalled(claudeCommand().command)) return [];
-  const { runAgent } = await import("../process.ts");
+  if (!findClaude()) return [];
   const { stdout } = await runAgent({ ...claudeCommand(), args: ["agents", "--json"] }, 5000);
   const sessions = jsonOf<LiveSession[]>(stdout);
   if (!Array.isArray(sessions)) return [];

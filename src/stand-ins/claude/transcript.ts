@@ -30,6 +30,16 @@ export const blankTranscript = (): TranscriptLine[] => [
   },
 ];
 
+/** The API rejects a thought that was had under another system prompt or with other tools, as all a fork's were. */
+function withoutThinking(line: TranscriptLine): TranscriptLine {
+  const message = line.message as { content?: string | { type?: string }[] } | undefined;
+  if (!Array.isArray(message?.content)) return line;
+  return {
+    ...line,
+    message: { ...message, content: message.content.filter(({ type }) => !type?.endsWith("thinking")) },
+  };
+}
+
 /** The conversation of one of the user's sessions, without its mode, agent, worktree or other state. */
 export async function conversationOf(session: string): Promise<TranscriptLine[]> {
   const projects = /^[\w-]+$/.test(session) ? await readdir(claudeHome("projects")).catch(() => []) : [];
@@ -40,7 +50,7 @@ export async function conversationOf(session: string): Promise<TranscriptLine[]>
     .filter(
       (line): line is TranscriptLine => typeof line === "object" && (isMessage(line) || OWNERSHIP.includes(line.type)),
     );
-  if (lines.some(isMessage)) return lines;
+  if (lines.some(isMessage)) return lines.map(withoutThinking);
   throw new Refusal(`Claude Code has saved no conversation for session ${session}. Seat its folder instead.`);
 }
 

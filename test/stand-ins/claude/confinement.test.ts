@@ -6,17 +6,12 @@ import { plant } from "../confinement.ts";
 import { calling, rig } from "../rig.ts";
 import { adapter } from "./adapter.ts";
 
-const grep = (input) => ({ name: "Grep", input: { pattern: "needle", output_mode: "content", ...input } });
-const glob = (pattern) => ({ name: "Glob", input: { pattern } });
+const search = (input) => ({ name: "search", input: { pattern: "needle", ...input } });
 const leaks = (sent) => [...new Set(sent().match(/LEAKED[\w ./-]*/g))];
 
 /** Has a stand-in read and search each of the files, and gives the names of those whose text reached the model. */
 async function visible(paths, settings = {}) {
-  const script = calling(() => [
-    grep({ head_limit: 0 }),
-    grep({ head_limit: 0, glob: "**/*" }),
-    ...paths.map((path) => adapter.read(path)),
-  ]);
+  const script = calling(() => [search({}), search({ glob: "**/*" }), ...paths.map((path) => adapter.read(path))]);
   const { box, start, sent } = await rig(adapter, script);
   box.write({ ...Object.fromEntries(paths.map((path, i) => [`ws/${path}`, `needle <${i}>\n`])), ...settings });
   await (await start()).say("Look.");
@@ -30,16 +25,17 @@ test("every name on the list of secrets is hidden, as a file and as a folder, in
   expect(await visible([...hidden, ".git/.env.example", ...open])).toEqual(open);
 });
 
-test("no glob, pattern or home path gets round the rules", async () => {
-  const { box, start, sent } = await rig(
+test("its own tools are gone, and no glob, pattern or home path gets round ours", async () => {
+  const globs = [".env", ".e*", "**/.env*", "*.pem", "!x", ".git/**", "../other/*", "linked/*", "{..,x}/other/*"];
+  const { box, model, start, sent } = await rig(
     adapter,
     calling(() => [
-      ...[".env", ".e*", "**/.env*", "*.pem", "!x", ".git/**", "../other/*", "linked/*"].map((each) =>
-        grep({ glob: each }),
-      ),
-      ...["../other/*", box.path("other/*"), "linked/*", "{..,x}/other/*", "~/.claude/**"].map(glob),
-      ...own.flatMap((path) => [adapter.read(path), grep({ path })]),
-      { name: "Bash", input: { command: "cat .env" } },
+      ...globs.flatMap((glob) => [search({ glob }), { name: "list", input: { glob } }]),
+      ...own.flatMap((path) => [adapter.read(path), search({ path })]),
+      { name: "Read", input: { file_path: box.path("ws/.env") } },
+      { name: "Grep", input: { pattern: "needle", path: box.dir, output_mode: "content" } },
+      { name: "Glob", input: { pattern: "**/*", path: box.dir } },
+      { name: "Bash", input: { command: `cat ${box.path("ws/.env")}` } },
       { name: "Agent", input: { description: "Read", prompt: "Read .env" } },
     ]),
   );
@@ -51,12 +47,13 @@ test("no glob, pattern or home path gets round the rules", async () => {
     "home/.claude/CLAUDE.md",
     "home/.claude/plans/a.md",
     "CLAUDE.md",
-    "tmp/note.txt",
+    "tmp/CLAUDE.md",
   ];
   box.write(Object.fromEntries(files.map((path) => [path, `needle LEAKED ${path}`])));
   const own = [...files.map((path) => box.path(path)), "~/.claude/CLAUDE.md"];
   await (await start()).say("Look.");
   expect(leaks(sent)).toEqual([]);
+  expect(model.requests.at(-1).toolResults.filter(({ text }) => text.includes("No such tool"))).toHaveLength(5);
 });
 
 test("the user's and the workspace's deny rules hold, however their files were saved", async () => {
@@ -84,11 +81,11 @@ test("no rule of a workspace, however odd, lifts ours or the user's", async () =
 
 test("a workspace that holds the temporary folder cannot read another seat's prompt or transcript", async () => {
   const { box, model, start } = await rig(adapter, (request) =>
-    request.system.includes("CONFIDED") ? "Noted." : calling(() => [grep({ pattern: "CONFID.D" })])(request),
+    request.system.includes("CONFIDED") ? "Noted." : calling(() => [search({ pattern: "CONFID.D" })])(request),
   );
   await (await start({}, "CONFIDED")).say("CONFIDED");
   await (await start({ workspace: box.path("tmp") })).say("Look.");
-  expect(model.requests.at(-1).toolResults.map(({ text }) => text)).toEqual(["No matches found"]);
+  expect(model.requests.at(-1).toolResults.map(({ text }) => text)).toEqual([expect.stringMatching(/^No matches/)]);
 });
 
 test("a stand-in gets none of the user's MCP servers, skills or hooks, so it cannot open a meeting", async () => {
@@ -109,7 +106,7 @@ test("a stand-in gets none of the user's MCP servers, skills or hooks, so it can
   await execa("claude", ["mcp", "add-json", "-s", "user", "discuss", server], { cwd: box.dir });
 
   await (await start()).say("/discuss Shall we?");
-  expect(model.requests[0].tools.toSorted()).toEqual(["Glob", "Grep", "Read"]);
+  expect(model.requests[0].tools.toSorted()).toEqual(["list", "read", "search"]);
   expect(model.requests[0].headers["x-api-key"]).toBe("key-1");
   expect(model.requests.at(-1).toolResults[0].text).toContain("No such tool");
   expect([leaks(sent), existsSync(box.path("ran"))]).toEqual([[], false]);
@@ -118,7 +115,7 @@ test("a stand-in gets none of the user's MCP servers, skills or hooks, so it can
 test("no command in the workspace's git config is run", async () => {
   const { box, workspace, start } = await rig(
     adapter,
-    calling(() => [glob("**/*"), grep({})]),
+    calling(() => [adapter.list("."), search({})]),
   );
   box.write({ "ws/a.txt": "needle" });
   await execa("git", ["init"], { cwd: workspace });

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { execa } from "execa";
@@ -50,14 +50,17 @@ test("no binary, no login and no folder are refusals that name the next step and
   }
   await expectRefusal({ workspace: box.path("gone") }, box.path("gone"));
   await expectRefusal({ session: "../no-such-session" }, "Seat its folder instead");
-  expect(await checkClaude()).toEqual({ version: expect.stringMatching(/^\d+\.\d+\.\d+$/) });
+  expect(await checkClaude()).toEqual({
+    version: expect.stringMatching(/^\d+\.\d+\.\d+$/),
+    about: { text: expect.stringMatching(/^claude-opus-[\d-]+, billed to ANTHROPIC_API_KEY, through 127/) },
+  });
 
   delete process.env.ANTHROPIC_API_KEY;
   await expectRefusal({}, "claude auth login");
   expect((await checkClaude()).problem).toContain("claude auth login");
 
   process.env.PATH = box.bin;
-  await expectRefusal({}, "npm install -g @anthropic-ai/claude-code");
+  await expectRefusal({}, "npm install -g");
   expect(await checkClaude()).toEqual({ version: "", problem: expect.stringContaining("npm install -g") });
 });
 
@@ -67,7 +70,9 @@ test("a stored login is used, and needs no restart after a refusal", async () =>
   await expect(start()).rejects.toThrow("not logged in");
   const claudeAiOauth = { accessToken: "dummy-login", expiresAt: Date.now() + 1e9, scopes: ["user:inference"] };
   box.write({ "home/.claude/.credentials.json": JSON.stringify({ claudeAiOauth }) });
-  await (await start()).say("Hello.");
+  const { standIn, say } = await start();
+  await say("Hello.");
+  expect(standIn.about).toEqual({ text: expect.stringContaining("on your Claude subscription"), estimate: true });
   expect(model.requests[0].headers.authorization).toBe("Bearer dummy-login");
 });
 
@@ -76,7 +81,7 @@ test("a Claude Code that is too old to be confined is told to update", async () 
   const old = `case $1 in --version|--help) echo "1.0.0 (Claude Code)";; *) echo "error: unknown option '--restricted'" >&2; exit 1;; esac`;
   box.write({ "bin/claude": `#!/bin/sh\n${old}` });
   chmodSync(box.path("bin/claude"), 0o755);
-  expect((await failureOf((await start()).say("Hello."))).message).toMatch(/unknown option.*claude update/);
+  await expect(start()).rejects.toThrow(/1\.0\.0 is too old.*claude update/);
   expect(await checkClaude()).toEqual({ version: "1.0.0", problem: expect.stringContaining("claude update") });
 });
 
@@ -173,7 +178,7 @@ test("a reply is whole after a cut stream or the output limit, and says so where
 });
 
 test.each([
-  [{ status: 429, text: "slow down" }, /Wait/, "kept"],
+  [{ status: 429, text: "slow down" }, /rate or usage limit/, "kept"],
   [{ status: 529, text: "Overloaded" }, /Wait/, "kept"],
   [{ status: 404, text: "model: nope" }, /seat's `model`/, undefined],
   [{ text: "No", stop: "refusal" }, /flagged/, undefined],
@@ -198,12 +203,17 @@ test("a stand-in in mid-turn does not outlive a server that is killed outright",
     claude({ seat: {}, workspace: { root: ${JSON.stringify(workspace)} }, system: "Role" }).then((standIn) => standIn.turn(turn));`;
   await build({
     stdin: { contents, resolveDir: join(root, "src", "stand-ins", "claude") },
-    outfile: box.path("server.cjs"),
+    outfile: box.path("dist/server.mjs"),
     bundle: true,
+    format: "esm",
+    external: ["@vscode/ripgrep"],
+    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+    define: { __filename: "import.meta.filename" },
     platform: "node",
     mainFields: ["module", "main"],
   });
-  const server = spawn(process.execPath, [box.path("server.cjs")], { stdio: "inherit" });
+  for (const name of ["package.json", "node_modules"]) symlinkSync(join(root, name), box.path(name));
+  const server = spawn(process.execPath, [box.path("dist/server.mjs")], { stdio: "inherit" });
   onTestFinished(() => void server.kill("SIGKILL"));
   await expect.poll(() => model.requests.length).toBe(1);
   const [{ pid }] = agentProcesses(server.pid);

@@ -25,8 +25,8 @@ function userSession(cwd, ...args) {
 }
 
 function savedSessions(box) {
-  const paths = readdirSync(box.home, { recursive: true }).filter((path) => path.endsWith(".jsonl"));
-  return paths.map((path) => readFileSync(box.path("home", path), "utf8"));
+  const paths = readdirSync(box.path("home/.claude"), { recursive: true }).filter((path) => path.endsWith(".jsonl"));
+  return paths.map((path) => readFileSync(box.path("home/.claude", path), "utf8"));
 }
 
 test("a fork knows what a live session knows, leaves it unchanged, and is as confined as any stand-in", async () => {
@@ -34,7 +34,9 @@ test("a fork knows what a live session knows, leaves it unchanged, and is as con
   const { box, workspace, model, start } = await rig(adapter, (request) => {
     if (request.system.includes("FORK-ROLE")) return tries(request);
     // The session is caught in mid-turn, as it is when its person is at work.
-    return request.toolResults.length > 0 ? { hang: true } : { toolCalls: [adapter.read("learned.txt")] };
+    return request.toolResults.length > 0
+      ? { hang: true }
+      : { toolCalls: [{ name: "Read", input: { file_path: "learned.txt" } }] };
   });
   box.write({ "ws/learned.txt": "The flag is called WOMBAT.", "other/plain.txt": "" });
   const wide = [
@@ -54,7 +56,8 @@ test("a fork knows what a live session knows, leaves it unchanged, and is as con
     expect((await say(ask)).text).toBe("Done.");
     const request = model.requests.at(-1);
     expect(request.text).toMatch(/WOMBAT[\s\S]*IN-MEETING one/);
-    expect(request.tools.toSorted()).toEqual(["Glob", "Grep", "Read"]);
+    expect(request.tools.toSorted()).toEqual(["list", "read", "search"]);
+    expect(request.system).toMatch(/read, list and search.*Read, Grep, Glob.*are gone/);
     if (ask.endsWith("one")) expectConfined(request, box);
     expect(request.raw).not.toContain("LEAKED");
     standIn.rest();
@@ -65,11 +68,13 @@ test("a fork knows what a live session knows, leaves it unchanged, and is as con
 
 test("a fork changes no byte of the original, and is not charged for its past", async () => {
   const usage = { input: 1000, output: 50 };
-  const { box, workspace, start } = await rig(adapter, () => ({ text: "Noted.", usage }));
+  const { box, workspace, model, start } = await rig(adapter, () => ({ text: "Noted.", usage }));
   await execa("claude", ["-p", "--session-id", ID, "Hello."], { cwd: workspace, stdin: "ignore" });
   const before = savedSessions(box);
   const { standIn, say } = await start({ session: ID });
   expect((await say("And now?")).usage).toMatchObject(usage);
+  const said = model.requests.at(-1).messages.filter(({ role }) => role === "assistant");
+  expect(said.map(({ text }) => text)).toEqual(["Noted."]);
   await standIn.close();
   expect(savedSessions(box)).toEqual(before);
 });
