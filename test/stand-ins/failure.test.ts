@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { causeOf, limitEnds, retryAfterMs } from "../../src/stand-ins/failure.ts";
-import "../support/fuzz.mjs";
+import { fuzzing } from "../support/fuzz.mjs";
 
 test.each([
   ["prompt is too long: 205000 tokens > 200000 maximum", 400, "overflow"],
@@ -45,5 +45,6 @@ test("whatever a provider says, a limit ends within about a month", () => {
       const seconds = secondsLeft(said, header);
       return seconds > -1 && seconds <= 32 * 86_400;
     }),
+    fuzzing(),
   );
 });

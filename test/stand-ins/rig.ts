@@ -32,6 +32,8 @@ export interface Adapter {
   cannotResume?: boolean;
   /** Its agent reports no tokens. */
   noUsage?: boolean;
+  /** Its agent does not wait for us between requests, so its limits hold only roughly, and are tested apart. */
+  runsAhead?: boolean;
   /** Its agent does not pass on a long `retry-after`, so the wait is taken to be a minute. */
   hidesRetryAfter?: boolean;
   /** Tools that its agent offers whatever it is told, and that reach no file. */

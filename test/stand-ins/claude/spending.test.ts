@@ -14,19 +14,21 @@ async function answering(answers) {
   return { ...rigged, ...(await rigged.start()) };
 }
 
-test.each([
-  [{ input: 30_000, cached: 20_000, output: 1000 }, PRICES.flatMap(({ models }) => models)],
-  [{ input: 150_000, cached: 20_000, output: 1000 }, ["haiku-5-5"]],
-])("our prices for %j are those that Claude Code charges", async (usage, models) => {
-  // The oldest Claude Code that we accept does not know these, and guesses.
-  const isKnown = (name) => !process.env.OLDEST_AGENTS || !/-5-[26]$|(haiku|sonnet)-5-5/.test(name);
-  const { start } = await rig(adapter, () => ({ text: "Noted.", usage }));
-  for (const name of new Set(models.filter(isKnown))) {
-    const { standIn, say } = await start({ model: `claude-${name}` });
-    const told = [];
-    const reply = await say("Hello.", undefined, { onUsage: (used) => told.push(used.cost) });
-    expect(told, name).toEqual([expect.closeTo(reply.usage.cost, 6)]);
-    await standIn.close();
+// The oldest Claude Code that we accept does not know the newest models, and guesses their prices.
+const prices = process.env.OLDEST_AGENTS ? PRICES.filter(({ models }) => models.includes("opus-5")) : PRICES;
+
+test("our prices are those that Claude Code charges", async () => {
+  let input = 0;
+  const { start } = await rig(adapter, () => ({ text: "Noted.", usage: { input, cached: 20_000, output: 1000 } }));
+  for (const { models, upTo = 150_000 } of prices) {
+    input = upTo;
+    for (const name of models) {
+      const { standIn, say } = await start({ model: `claude-${name}` });
+      const told = [];
+      const reply = await say("Hello.", undefined, { onUsage: (used) => told.push(used.cost) });
+      expect(told, name).toEqual([expect.closeTo(reply.usage.cost, 6)]);
+      await standIn.close();
+    }
   }
 });
 
