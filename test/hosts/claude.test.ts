@@ -91,7 +91,7 @@ test("the replies are put on the person's screen before the meeting goes on", ()
 
 test("a stand-in whose agent has /discuss too cannot open a meeting", () => {
   const standIns = model.requests.filter(isStandIn);
-  for (const { tools } of standIns) expect(tools.toSorted()).toEqual(["Glob", "Grep", "Read"]);
+  for (const { tools } of standIns) expect(tools.toSorted()).toEqual(["list", "read", "search"]);
   const tries = standIns.flatMap(({ toolResults }) => toolResults.filter(({ id }) => id.startsWith("nested")));
   expect(tries.map(({ isError }) => isError)).toEqual(Array(6).fill(true));
   expect(model.requests.filter(isFacilitator).some(({ text }) => text.includes("within a meeting"))).toBe(false);

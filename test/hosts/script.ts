@@ -49,15 +49,14 @@ export function standIn(request, word = "country") {
   const said = request.messages.some(({ role, text }) => role === "assistant" && text.includes("Evidence:"));
   if (said) return request.lastUserText.includes("Last words?") ? "Agreed.\n\nI AM HAPPY FOR NOW!!!" : "Nothing new.";
 
-  const isClaude = request.tools.includes("Grep");
   const [found, read] = request.turnResults.map(({ text }) => unwrapped(text));
   if (found === undefined) {
     const input = { pattern: word, glob: "*.{ts,js,py,sql}" };
-    return isClaude ? call(request, "Grep", { ...input, output_mode: "content" }) : call(request, "search", input);
+    return call(request, "search", input);
   }
   const [, path, line] = /([\w./-]+\.\w+):(\d+):/.exec(found) ?? [];
   if (!path) throw new Error(`The search found nothing: ${found}`);
-  if (read === undefined) return call(request, "read", isClaude ? { file_path: path } : { path });
+  if (read === undefined) return call(request, "read", { path });
   const quote = new RegExp(`^\\s*${line}\\W.*?(\\w*${word}\\w*)`, "im").exec(read)?.[1];
   if (!quote) throw new Error(`Line ${line} of ${path} was not read: ${read}`);
   return `We use \`${quote}\`.\n\nEvidence: ${path}:${line} \`${quote}\`\nAction 1: Review ${path}.`;

@@ -49,7 +49,7 @@ test("a Claude, a Codex, a Gemini and an OpenCode seat reach one summary", async
     if (lastUserText.includes("Any objection?")) return `None.\n${QUIET}`;
     if (turnResults.length === 0) {
       const name = tools.find((tool) => /read$/i.test(tool));
-      return { toolCalls: [{ name, input: name === "Read" ? { file_path: "main.ts" } : { path: "main.ts" } }] };
+      return { toolCalls: [{ name, input: { path: "main.ts" } }] };
     }
     const [quote] = turnResults[0].text.match(/only\w+/);
     return `${seat} is ready.\n\nEvidence: main.ts:1 \`${quote}\`\nAction 1: Send the code from ${seat}.`;
