@@ -83,7 +83,7 @@ export async function startFacilitator(
   }
 
   async function run(signal: AbortSignal): Promise<Ending> {
-    const failure = await converse(signal);
+    const failure = await active.presence.during(converse(signal));
     if (!isClosed()) await active.turns.dismiss("the meeting was interrupted.");
     // A person who is there can mend the cause and pick the meeting up. A script needs a summary.
     if (failure && person.absent && !meeting.view.summary) {

@@ -7,6 +7,7 @@ import type { View } from "../minutes/view.ts";
 import { Dialogs } from "./dialogs.ts";
 import type { Meeting } from "./meeting.ts";
 import { type Person, say } from "./person.ts";
+import { FacilitatorPresence } from "./presence.ts";
 import { reportProgress } from "./progress.ts";
 import type { Registry } from "./registry.ts";
 import { Turns } from "./turns.ts";
@@ -34,6 +35,7 @@ export class ActiveMeeting {
   readonly turns: Turns;
   readonly dialogs: Dialogs;
   readonly unread: Unread;
+  readonly presence: FacilitatorPresence;
   /** Calls of `speak` that have yet to log their ask or give up. */
   asking = 0;
   readonly #registry: Registry;
@@ -44,6 +46,7 @@ export class ActiveMeeting {
     this.turns = new Turns(meeting, registry.front.driver);
     this.dialogs = new Dialogs(meeting);
     this.unread = new Unread(meeting);
+    this.presence = new FacilitatorPresence(meeting);
     this.#registry = registry;
     meeting.on("closed elsewhere", () => {
       this.adjourn("the meeting closed.");
@@ -85,10 +88,8 @@ export class ActiveMeeting {
       if (Date.now() >= call.deadline && !(call.patient && dialogs.isOpen())) late.abort();
     }, 100);
     const stopReporting = call.progress && reportProgress(meeting, turns, call.progress);
-    await meeting.until(
-      (view) => done(view) || turns.unwritten.length > 0,
-      AbortSignal.any([call.signal, late.signal]),
-    );
+    const over = AbortSignal.any([call.signal, late.signal]);
+    await this.presence.during(meeting.until((view) => done(view) || turns.unwritten.length > 0, over));
     clearInterval(clock);
     stopReporting?.();
 
@@ -141,6 +142,7 @@ export class ActiveMeeting {
   /** Also ends the stand-ins. Resolves once the turns that were running have their entries. */
   adjourn(reason: string): Promise<void> {
     this.dialogs.withdraw();
+    this.presence.end();
     return this.turns.dismiss(reason);
   }
 

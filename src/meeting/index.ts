@@ -8,6 +8,7 @@ export { describeNeeds } from "./approval-words.ts";
 export { approveTypedSeats, askApproval, decline, grantTypedRounds, pendingApproval } from "./approvals.ts";
 export { Meeting } from "./meeting.ts";
 export { type Person, refuseIfLong, say, stop } from "./person.ts";
+export { facilitatorOf } from "./presence.ts";
 export { type Rechecked, recheck } from "./recheck.ts";
 export { type Front, lastSeats, Registry } from "./registry.ts";
 export { keepsSession } from "./session.ts";

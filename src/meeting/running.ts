@@ -30,7 +30,7 @@ export function isRunning({ name, asked }: Attendee): boolean {
   return isInTime && pid > 0 && isAlive(pid);
 }
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
