@@ -55,7 +55,7 @@ async function diff({ top, prefix, inert }: Tree, base: string, format: string[]
     `--relative=${prefix}`,
   ];
   const args = [...inert, "diff-index", ...options, ...format, base, "--", ...paths.map((path) => prefix + path)];
-  const { output, code } = await runGit(top, args, { maxBuffer });
+  const { output, code } = await runGit(top, args);
   return { output: output.toString(), failed: code !== 0 };
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { devNull } from "node:os";
 import { dirname, join } from "node:path";
-import { execa } from "execa";
+import { execa, execaSync } from "execa";
 
 /** The nearest folder, from this one up, that holds a `.git`. */
 export function repositoryOf(folder: string): string | undefined {
@@ -25,43 +25,54 @@ function environment(top: string): NodeJS.ProcessEnv {
   };
 }
 
+/** How git is started so that it writes nothing, and its config starts no program. */
+function invocation(top: string, args: string[]) {
+  // The config may name another work tree.
+  const location = ["-C", top, `--work-tree=${top}`];
+  const inert = ["--no-pager", "-c", "core.fsmonitor=", "-c", `core.hooksPath=${devNull}`];
+  const options = {
+    // Windows looks for git.exe in the working folder first.
+    cwd: dirname(process.execPath),
+    env: environment(top),
+    extendEnv: false,
+    stripFinalNewline: false,
+    maxBuffer: 128 << 20,
+    timeout: 20_000,
+    reject: false,
+  } as const;
+  return { argv: [...location, ...inert, ...args], options };
+}
+
 interface GitResult {
   output: Buffer;
   /** The exit code. Undefined where git is not installed, or was stopped for its time or its output. */
   code?: number;
+  /** What it wrote to stderr. */
+  complaint: string;
 }
 
-/**
- * Runs git so that it writes nothing and its config starts no program. A command that reads the working files also
- * needs `withoutFilters`. Never rejects.
- */
-export async function runGit(
-  top: string,
-  args: string[],
-  { input = "", maxBuffer = 64 << 20 } = {},
-): Promise<GitResult> {
-  // The config may name another work tree, and Windows looks for git.exe in the working folder first.
-  const location = ["-C", top, `--work-tree=${top}`];
-  const cwd = dirname(process.execPath);
-  const inert = ["--no-pager", "-c", "core.fsmonitor=", "-c", `core.hooksPath=${devNull}`];
-  const { stdout, exitCode, isMaxBuffer } = await execa("git", [...location, ...inert, ...args], {
-    cwd,
-    env: environment(top),
-    extendEnv: false,
-    input,
-    encoding: "buffer",
-    stripFinalNewline: false,
-    maxBuffer,
-    timeout: 10_000,
-    reject: false,
-  });
-  return { output: Buffer.from(stdout ?? []), code: isMaxBuffer ? undefined : exitCode };
+/** Never rejects. A command that reads the working files also needs `withoutFilters`. */
+export async function runGit(top: string, args: string[], input = ""): Promise<GitResult> {
+  const { argv, options } = invocation(top, args);
+  const { stdout, stderr, exitCode, isMaxBuffer } = await execa("git", argv, { ...options, input, encoding: "buffer" });
+  return {
+    output: Buffer.from(stdout ?? []),
+    code: isMaxBuffer ? undefined : exitCode,
+    complaint: Buffer.from(stderr ?? []).toString(),
+  };
 }
 
 /** What the command printed, or undefined where it failed. */
 export async function git(top: string, ...args: string[]): Promise<string | undefined> {
   const { output, code } = await runGit(top, args);
   return code === 0 ? output.toString().replace(/\n$/, "") : undefined;
+}
+
+/** `git`, for a caller that cannot wait. */
+export function gitSync(top: string, ...args: string[]): string | undefined {
+  const { argv, options } = invocation(top, args);
+  const { stdout, failed } = execaSync("git", argv, options);
+  return failed ? undefined : stdout.replace(/\n$/, "");
 }
 
 /** Options that switch off every configured filter, or undefined where that cannot be done. */
@@ -107,4 +118,28 @@ export const shortId = (top: string, commit: string): Promise<string | undefined
 /** Where `head` left the default branch. A shallow clone may not know, and then has only that branch's tip. */
 export async function forkPoint(top: string, head: string, tip: string): Promise<string> {
   return head === tip ? tip : ((await gitOnce(top, "merge-base", head, tip)) ?? tip);
+}
+
+/** Checked before an id from a log, which anyone may have written, reaches git's command line. */
+export const isCommitId = (text: string): boolean => /^[\da-f]{4,64}$/i.test(text);
+
+/** The full id of that commit, where this clone has it. */
+export async function knownCommit(top: string, id: string): Promise<string | undefined> {
+  return isCommitId(id) ? git(top, "rev-parse", "--verify", "--quiet", `${id}^{commit}`) : undefined;
+}
+
+/** The commit of a branch, tag or id, perhaps with `~2` after it. A branch that only a remote has needs no prefix. */
+export async function resolveRef(top: string, ref: string): Promise<string | undefined> {
+  // Git's other ways to name a commit reach the stash, which can hold ignored files.
+  if (!/^[^-\s:^~{\0][^\s:^~{\0]*(~\d*)?$/.test(ref) || /^(refs\/)?stash(~|$)/i.test(ref)) return undefined;
+  const commitOf = (name: string) => git(top, "rev-parse", "--verify", "--quiet", `${name}^{commit}`);
+  let commit = await commitOf(ref);
+  for (const remote of commit ? [] : await remoteNames(top)) commit ??= await commitOf(`refs/remotes/${remote}/${ref}`);
+  return commit;
+}
+
+/** With origin first. */
+async function remoteNames(top: string): Promise<string[]> {
+  const names = (await git(top, "remote"))?.split("\n").filter(Boolean) ?? [];
+  return names.includes("origin") ? [...new Set(["origin", ...names])] : names;
 }

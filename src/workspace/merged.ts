@@ -12,7 +12,7 @@ interface GitObject {
 /** The objects with these names, with undefined for those that git does not have. Empty where git fails outright. */
 async function readObjects(top: string, names: string[]): Promise<(GitObject | undefined)[]> {
   if (names.length === 0) return [];
-  const { output, code } = await runGit(top, ["cat-file", "--batch"], { input: `${names.join("\n")}\n` });
+  const { output, code } = await runGit(top, ["cat-file", "--batch"], `${names.join("\n")}\n`);
   const objects: (GitObject | undefined)[] = [];
   for (let at = 0, end = output.indexOf("\n"); end >= 0; end = output.indexOf("\n", at)) {
     const [, id, size] = /^(\w+) \w+ (\d+)$/.exec(output.toString("utf8", at, end)) ?? [];
