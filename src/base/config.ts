@@ -14,6 +14,8 @@ export interface Config {
   idleSeconds?: number;
   /** How long a call may wait before it returns "still speaking", in place of the host's known limit. */
   callSeconds?: number;
+  /** Git-ignored files that stand-ins may read all the same, as patterns of a .gitignore at a repository's root. */
+  readIgnored?: string[];
 }
 
 export function configPath(...parts: string[]): string {
@@ -43,13 +45,19 @@ const TIMES = ["turnSeconds", "idleSeconds", "callSeconds"] as const;
 
 export function userConfig(): Config {
   const config = readConfigFile<Config>("config.json") ?? {};
-  const known: string[] = ["agents", ...TIMES];
+  const known: string[] = ["agents", "readIgnored", ...TIMES];
   const unknown = Object.keys(config).find((key) => !known.includes(key));
   if (unknown)
     throw new Refusal(`${configPath("config.json")} has no setting "${unknown}". It takes: ${known.join(", ")}.`);
   for (const key of TIMES) {
     if (Number(config[key] ?? 1) > 0) continue;
     throw new Refusal(`In ${configPath("config.json")}, ${key} must be a number above 0. Mend or delete it.`);
+  }
+  const { readIgnored = [] } = config;
+  if (!Array.isArray(readIgnored) || readIgnored.some((pattern) => typeof pattern !== "string")) {
+    throw new Refusal(
+      `In ${configPath("config.json")}, readIgnored must be a list such as ["dist/"]. Mend or delete it.`,
+    );
   }
   return config;
 }

@@ -1,6 +1,12 @@
 import { closeSync, constants, openSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import native, { type PlatformPath, resolve } from "node:path";
 import { hiddenIn } from "./denied.ts";
+import { within } from "./paths.ts";
+import { shownText } from "./text.ts";
+import { asWorkspace, type Workspace } from "./workspace.ts";
+
+export { relativeTo } from "./paths.ts";
+export { decode } from "./text.ts";
 
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
@@ -15,30 +21,30 @@ export interface Located {
 
 export type Place = Located;
 
-export const relativeTo = (root: string, absolute: string): string => relative(root, absolute).split(sep).join("/");
-
-/** Gives a path relative to that root, if it is inside and not hidden. The deny rules are read once. */
-function allowedIn(root: string): (absolute: string) => string | undefined {
-  const isHidden = hiddenIn(root);
-  return (absolute) => {
-    const path = relativeTo(root, absolute);
-    return path === ".." || path.startsWith("../") || isAbsolute(path) || isHidden(path) ? undefined : path;
-  };
+/** A folder that may be read, less what is hidden in it. */
+export interface Bounds {
+  root: string;
+  isHidden(path: string): boolean;
+  realPath(path: string): string;
 }
 
-/**
- * The only way from a model's words to a file. Missing, outside, secret and special files are all undefined, so that
- * no caller can tell them apart. Both the name and where it leads must be allowed.
- */
-export function locate(root: string, name: string): Located | undefined {
+/** Both the name and where it leads must be allowed. A name that is outside is never looked up: it may be a server's. */
+export function allowedPath(name: string, bounds: Bounds, platform: PlatformPath = native): string | undefined {
+  const { root, isHidden, realPath } = bounds;
+  const realRoot = realPath(root);
+  const named = platform.resolve(root, name.replaceAll("\\", "/"));
+  const asNamed = within(realRoot, named, platform) ?? within(root, named, platform);
+  if (asNamed === undefined || isHidden(asNamed)) return undefined;
+  const path = within(realRoot, realPath(named), platform);
+  return path === undefined || isHidden(path) ? undefined : path;
+}
+
+/** Missing, outside, hidden and special files are all undefined, so that no caller can tell them apart. */
+export function locateIn(root: string, name: string, isHidden: (path: string) => boolean): Located | undefined {
   try {
-    const realRoot = realpathSync.native(root);
-    const named = resolve(root, name.replaceAll("\\", "/"));
-    const allowed = allowedIn(realRoot);
-    if ((allowed(named) ?? (root === realRoot ? undefined : allowedIn(root)(named))) === undefined) return undefined;
-    const absolute = realpathSync.native(named);
-    const path = allowed(absolute);
+    const path = allowedPath(name, { root, isHidden, realPath: realpathSync.native });
     if (path === undefined) return undefined;
+    const absolute = resolve(realpathSync.native(root), path);
     const stats = statSync(absolute);
     if (!stats.isFile() && !stats.isDirectory()) return undefined;
     return { path, absolute, folder: stats.isDirectory(), bytes: stats.size };
@@ -47,20 +53,18 @@ export function locate(root: string, name: string): Located | undefined {
   }
 }
 
-/** UTF-8, or UTF-16 by its byte order mark. Bytes of any other encoding become U+FFFD. */
-export function decode(bytes: Uint8Array): string {
-  const mark = Buffer.from(bytes.subarray(0, 2)).toString("hex");
-  return new TextDecoder({ fffe: "utf-16le", feff: "utf-16be" }[mark] ?? "utf-8").decode(bytes);
-}
+/** The only way from a model's words to a file. */
+export const locate = (workspace: Workspace | string, name: string): Located | undefined =>
+  locateIn(asWorkspace(workspace).root, name, hiddenIn(workspace));
 
-/** Undefined for a folder, and for a file that is too large or cannot be opened. */
+/** The file's one text, masked. Undefined for a folder, and for a file that is too large or cannot be opened. */
 export function readText(file: Located | undefined): string | undefined {
   if (!file || file.folder || file.bytes > MAX_FILE_BYTES) return undefined;
   let descriptor: number | undefined;
   try {
     // In case it has become a link or a pipe since it was located. Windows has neither flag, which reads as 0.
     descriptor = openSync(file.absolute, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-    return decode(readFileSync(descriptor));
+    return shownText(readFileSync(descriptor), file.path);
   } catch {
     return undefined;
   } finally {

@@ -1,12 +1,15 @@
 // What the person has told Claude Code not to read is hidden from every stand-in, the diff and the evidence check.
-import { readFileSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
-import picomatch from "picomatch";
+import { denyTest } from "./deny-rule.ts";
+import { repositoryOf } from "./git.ts";
+import { ignoresIn } from "./ignored.ts";
+import { comparable, foldersDown } from "./paths.ts";
 import { isSecret } from "./secrets.ts";
-
-const MAX_BYTES = 1024 * 1024;
+import { readSmallFile } from "./text.ts";
+import { asWorkspace, topOf, type Workspace } from "./workspace.ts";
 
 export interface SettingsFile {
   [key: string]: unknown;
@@ -20,9 +23,7 @@ export const claudeHome = (...parts: string[]): string =>
 /** Reads what it can of a damaged file, so that a stray comma does not lift a deny rule. */
 export function readSettings(path: string): SettingsFile {
   try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats?.isFile() || stats.size > MAX_BYTES) return {};
-    return parse(new TextDecoder().decode(readFileSync(path))) ?? {};
+    return parse(readSmallFile(path)) ?? {};
   } catch {
     return {};
   }
@@ -36,32 +37,49 @@ export function denyRules({ permissions }: SettingsFile): string[] {
       .filter((rule): rule is string => typeof rule === "string" && /^(Read|Grep|Glob)(\(.+\))?$/.test(rule))
       // An exception could lift a rule of another file.
       .filter((rule) => !/^\w+\([\s./~]*!/.test(rule))
-      // One slash means "from this settings file's project", and the rule is about to move to a file of ours.
+      // One slash means "from this settings file's project", as a dot does.
       .map((rule) => rule.replace(/^(\w+)\(\/(?!\/)/, "$1(./"))
   );
 }
 
-/** All that is taken from a workspace's own settings, since it can only narrow what a stand-in sees. */
-export const workspaceDenyRules = (workspace: string): string[] =>
-  ["settings.json", "settings.local.json"].flatMap((name) => denyRules(readSettings(join(workspace, ".claude", name))));
+/** All that is taken from a project's own settings, since it can only narrow what a stand-in sees. */
+export const workspaceDenyRules = (folder: string): string[] =>
+  ["settings.json", "settings.local.json"].flatMap((name) => denyRules(readSettings(join(folder, ".claude", name))));
 
-const slashed = (path: string): string => path.split(sep).join("/");
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
 
-/** Whether a path, relative to that workspace, is a secret file or one that a deny rule names. */
-export function hiddenIn(root: string): (path: string) => boolean {
-  const rules = [...denyRules(readSettings(claudeHome("settings.json"))), ...workspaceDenyRules(root)];
-  const tests = rules.flatMap((rule) => {
-    const [, anchor = "", pattern] = /^Read\((\/\/|~\/|\.\/)?(.+?)\/*\)$/.exec(rule) ?? [];
-    if (!pattern) return [];
-    const outer = anchor === "//" || anchor === "~/";
-    // As in a .gitignore, a bare name matches at any depth, and a folder hides what is in it.
-    const glob = outer || pattern.replace(/\/\*\*$/, "").includes("/") ? pattern : `**/${pattern}`;
-    const matches = picomatch([glob, `${glob}/**`], { dot: true, nocase: true, noextglob: true, nobrace: true });
-    const base = slashed(resolve(anchor === "~/" ? homedir() : "/")).replace(/\/?$/, "/");
-    return (path: string) => {
-      const absolute = outer ? slashed(resolve(root, path)) : "";
-      return outer ? absolute.startsWith(base) && matches(absolute.slice(base.length)) : matches(path);
-    };
-  });
-  return (path) => isSecret(path) || tests.some((test) => test(path));
+const withParents = (folder: string): string[] => foldersDown(repositoryOf(folder) ?? folder, folder);
+
+/** Whether a path from the workspace's root, which may lead up into its repository, is secret or denied. */
+export function deniedIn(workspace: Workspace): (path: string) => boolean {
+  const { root, checkout, calledFrom } = workspace;
+  const roots = [...new Set([root, checkout ?? root].flatMap((folder) => [folder, realPath(folder)]))];
+  const projects = new Set([
+    ...(checkout ? foldersDown(topOf(workspace), root) : []),
+    ...[...roots, ...(calledFrom ? [calledFrom, realPath(calledFrom)] : [])].flatMap(withParents),
+  ]);
+  const own = denyRules(readSettings(claudeHome("settings.json")));
+  const anchors = [...projects].map((project) => ({ project, rules: [...own, ...workspaceDenyRules(project)] }));
+  const tests = anchors.flatMap(({ project, rules }) =>
+    rules.map((rule) => denyTest(rule, { project, home: homedir(), roots, realPath })),
+  );
+  if (tests.length === 0) return isSecret;
+  return (path) => {
+    const absolutes = roots.map((folder) => comparable(resolve(folder, path)));
+    return isSecret(path) || tests.some((test) => absolutes.some(test));
+  };
+}
+
+/** Whether a path from the workspace's root is secret, denied or ignored by git. The rules are read once. */
+export function hiddenIn(where: Workspace | string): (path: string) => boolean {
+  const workspace = asWorkspace(where);
+  const isDenied = deniedIn(workspace);
+  const { statusOf } = ignoresIn(workspace);
+  return (path) => isDenied(path) || statusOf(path) === "ignored";
 }

@@ -1,6 +1,7 @@
 import { count } from "../base/text.ts";
+import { ignoredFolderNotes } from "./left-out.ts";
 import { page } from "./output.ts";
-import { ripgrep, type Scope } from "./ripgrep.ts";
+import { type Scope, walk } from "./ripgrep.ts";
 
 const PAGE = 200;
 
@@ -15,11 +16,18 @@ function outline(paths: string[], depth: number): string[] {
   return [...sizes].map(([name, files]) => (name.endsWith("/") ? `${name} (${count(files, "file")})` : name));
 }
 
-export async function list(scope: Scope, offset = 1): Promise<string> {
+export async function filesIn(scope: Scope): Promise<string[]> {
   const paths: string[] = [];
-  await ripgrep(scope, ["--files"], (path) => paths.push(path) > 0);
-  if (paths.length === 0) return "No files. Ignored and secret files are left out.";
-  paths.sort();
+  for await (const files of walk(scope, ["--files"])) paths.push(...files.map(({ path }) => path));
+  return paths.sort();
+}
+
+export async function list(scope: Scope, offset = 1): Promise<string> {
+  const paths = await filesIn(scope);
+  if (paths.length === 0) {
+    const notes = ignoredFolderNotes(scope.workspace, scope.target.path);
+    return ["No files. Ignored and secret files are left out.", ...notes].join("\\n");
+  }
   if (scope.glob || paths.length <= PAGE) return page(paths, offset, PAGE, "files");
 
   // The first 200 files say less about a large folder than its outline, as deep as fits.

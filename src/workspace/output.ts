@@ -24,3 +24,6 @@ export function page(
   if (next <= lines.length) shown.push(`[${offset}-${next - 1} of ${lines.length} ${noun}. For more: offset=${next}]`);
   return shown.join("\n");
 }
+
+export const cut = (line: string, columns: number): string =>
+  line.length > columns ? `${line.slice(0, columns).toWellFormed()} [line cut at ${columns} characters]` : line;

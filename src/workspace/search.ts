@@ -1,24 +1,42 @@
-import { fitting, page } from "./output.ts";
-import { ripgrep, type Scope } from "./ripgrep.ts";
+import { type Candidate, firstMatches, type Match } from "./matches.ts";
+import { cut, fitting } from "./output.ts";
 
 const PAGE = 60;
-const MAX_MATCHES = 2000;
+const MAX_COLUMNS = 300;
 
-export async function search(scope: Scope, pattern: string, offset = 1): Promise<string> {
-  const matches: { path: string; rest: string }[] = [];
-  // The default engine does not backtrack, and the size limit refuses a pattern that would take long to compile.
-  const args = [
-    ...["--null", "--line-number", "--with-filename", "--no-heading", "--smart-case", "--crlf"],
-    ...["--max-columns=300", "--max-columns-preview", "--regex-size-limit=10M", `--regexp=${pattern}`],
-  ];
-  // A line with no `rest` is ripgrep's note about a binary file.
-  await ripgrep(scope, args, (path, rest) => !rest || matches.push({ path, rest }) <= MAX_MATCHES);
-  if (matches.length === 0) return "No matches. Ignored, binary and secret files are left out.";
+/** With few matches, the lines around them often save a read. With many, they would cost more than one. */
+function contextFor(matches: number): { before: number; after: number } {
+  if (matches <= 4) return { before: 3, after: 8 };
+  return matches <= 12 ? { before: 1, after: 3 } : { before: 0, after: 0 };
+}
 
-  // Files arrive in any order, each with its lines in theirs.
-  matches.sort((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)));
-  const lines = matches.map(({ path, rest }) => `${path}:${rest.replace(/^(\d+:)\s+/, "$1").trimEnd()}`);
-  if (matches.length <= MAX_MATCHES) return page(lines, offset, PAGE, "matches");
-  const some = fitting(lines.slice(0, PAGE)).join("\n");
-  return `${some}\n[Some of over ${MAX_MATCHES} matches. For the others, narrow the pattern, path or glob.]`;
+/** For each match, its lines of output: its file's name if that is new, and context that no other match shows. */
+function blocks(matches: Match[], { before, after }: { before: number; after: number }): string[] {
+  let shownTo = 0;
+  return matches.map(({ path, number, lines }, i) => {
+    const opensFile = matches[i - 1]?.path !== path;
+    const next = matches[i + 1]?.path === path ? (matches[i + 1]?.number ?? 0) : Infinity;
+    const from = Math.max(number - before, opensFile ? 1 : shownTo + 1);
+    shownTo = Math.min(number + after, next - 1, lines.length);
+    const rows = lines.slice(from - 1, shownTo).flatMap((line, row) => {
+      const text = cut(after > 0 ? line.trimEnd() : line.trim(), MAX_COLUMNS);
+      if (from + row === number) return `${number}:${text}`;
+      return text ? `${from + row}-${text}` : [];
+    });
+    return [...(opensFile ? [path] : []), ...rows].join("\n");
+  });
+}
+
+/** A page of matches, grouped by file, or undefined if there are none. It gives no total, which would count masked ones. */
+export async function search(
+  candidates: Iterable<Candidate> | AsyncIterable<Candidate>,
+  { pattern, offset = 1, signal }: { pattern: string; offset?: number; signal: AbortSignal },
+): Promise<string | undefined> {
+  const matches = await firstMatches(candidates, { pattern, wanted: offset + PAGE, signal });
+  if (matches.length === 0) return undefined;
+  if (offset > matches.length) return `[Nothing at offset ${offset}: the matches end at ${matches.length}.]`;
+  const shown = fitting(blocks(matches.slice(offset - 1, offset - 1 + PAGE), contextFor(matches.length)));
+  const next = offset + shown.length;
+  if (next <= matches.length) shown.push(`[There are more: narrow the pattern, path or glob, or give offset=${next}]`);
+  return shown.join("\n");
 }

@@ -3,9 +3,12 @@ import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
 import type { Tool } from "../base/tool.ts";
 import { type Located, locate } from "./confine.ts";
+import { ignoredFolderNotes } from "./left-out.ts";
 import { list } from "./list.ts";
-import { read } from "./read.ts";
+import { candidatesIn } from "./matches.ts";
+import { DEFAULT_LINES, read, textOf } from "./read.ts";
 import { search } from "./search.ts";
+import { candidatesAt, textAt, versionAt } from "./version.ts";
 import type { Workspace } from "./workspace.ts";
 
 const text = z.string().check(z.maxLength(2000), z.regex(/^[^\0]*$/));
@@ -15,10 +18,11 @@ const inputSchema = z.object({
   path: z.nullish(text),
   pattern: z.nullish(text),
   glob: z.nullish(text),
+  at: z.nullish(text),
   offset: position,
   limit: position,
 });
-type Input = { path?: string; pattern?: string; glob?: string; offset?: number; limit?: number };
+type Input = { path?: string; pattern?: string; glob?: string; at?: string; offset?: number; limit?: number };
 
 function tool(
   name: string,
@@ -45,37 +49,58 @@ function tool(
   };
 }
 
+const NO_MATCHES = "No matches. Ignored, binary and secret files, and those over 16 MB, are left out.";
+
+const atRef = (result: string, ref: string) =>
+  `${result}\n[At ${oneLine(ref)}. Say so in words: evidence lines are checked against today's files.]`;
+
 /** Read, list and search, confined to that workspace. */
-export function workspaceTools({ root }: Workspace): Tool[] {
-  const at = (path = "."): Located => {
-    const target = locate(root, path);
+export function workspaceTools(workspace: Workspace): Tool[] {
+  function find(path = "."): Located {
+    const target = locate(workspace, path);
     if (target) return target;
     throw new Refusal(
-      `Nothing readable at ${oneLine(path)}: it is missing, secret or outside the workspace. Use list to find a path.`,
+      `Nothing readable at ${oneLine(path)}: it is missing, secret, ignored by git or outside the workspace. Use list to find a path.`,
     );
-  };
+  }
+
+  async function readFile({ path, at, offset, limit }: Input): Promise<string> {
+    if (!at) return read(textOf(find(path)), offset, limit);
+    return atRef(read(await textAt(await versionAt(workspace, at, path)), offset, limit), at);
+  }
+
+  async function searchFiles({ pattern = "", path, glob, at, offset }: Input, signal: AbortSignal): Promise<string> {
+    const query = { pattern, glob, offset, signal };
+    if (at) {
+      const version = await versionAt(workspace, at, path);
+      return atRef((await search(candidatesAt(version, query), query)) ?? NO_MATCHES, at);
+    }
+    const target = find(path);
+    const found = await search(await candidatesIn({ workspace, target, glob, signal }, pattern), query);
+    return found ?? [NO_MATCHES, ...ignoredFolderNotes(workspace, target.path)].join("\n");
+  }
+
   return [
     tool(
       "read",
-      "Read a file, with line numbers. Paths are relative to the workspace. offset: first line; limit: lines (400).",
-      ["path", "offset", "limit"],
+      `Read a file, by a path from the workspace. offset: first line; limit: lines (${DEFAULT_LINES}); at: a git tag or ref.`,
+      ["path", "offset", "limit", "at"],
       ["path"],
-      ({ path, offset, limit }) => read(at(path), offset, limit),
+      readFile,
     ),
     tool(
       "list",
       "List the files under a folder (default: the workspace), or those matching a glob such as *.ts.",
       ["path", "glob", "offset"],
       [],
-      ({ path, glob, offset }, signal) => list({ root, target: at(path), glob, signal }, offset),
+      ({ path, glob, offset }, signal) => list({ workspace, target: find(path), glob, signal }, offset),
     ),
     tool(
       "search",
-      "Find lines by ripgrep regex; a lower-case pattern ignores case. Narrow by path or glob. Skips ignored files.",
-      ["pattern", "path", "glob", "offset"],
+      "Find lines by ripgrep regex; lower case ignores case. Few matches come with context. at: a git tag or ref.",
+      ["pattern", "path", "glob", "offset", "at"],
       ["pattern"],
-      ({ pattern = "", path, glob, offset }, signal) =>
-        search({ root, target: at(path), glob, signal }, pattern, offset),
+      searchFiles,
     ),
   ];
 }

@@ -1,3 +1,6 @@
+import { relative, resolve } from "node:path";
+import { repositoryOf } from "./git.ts";
+
 /** The folder that one stand-in reads. */
 export interface Workspace {
   /** Its real, absolute path. */
@@ -8,6 +11,20 @@ export interface Workspace {
   checkout?: string;
   /** The commit that was exported. */
   commit?: string;
+}
+
+export const asWorkspace = (where: Workspace | string): Workspace =>
+  typeof where === "string" ? { root: where } : where;
+
+/** The root of its repository, or of the export that stands for it. Outside a repository, its own root. */
+export function topOf({ root, checkout = root }: Workspace): string {
+  return resolve(root, relative(checkout, repositoryOf(checkout) ?? checkout));
+}
+
+/** What `discuss workspace` needs to find the user's deny rules, config and global ignore file. */
+export function workspaceEnvironment(): Record<string, string> {
+  const names = ["CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME", "APPDATA", "GIT_CONFIG_GLOBAL"];
+  return Object.fromEntries(names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])));
 }
 
 /** The arguments of `discuss workspace` that serve it. */
