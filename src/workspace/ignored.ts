@@ -68,24 +68,28 @@ function isFolder(path: string): boolean {
   }
 }
 
+/** Whether the strongest pattern that matches this path, if there is one, ignores it. */
+function isNamed({ patterns }: Folder, absolute: string, slash: string): boolean {
+  const verdicts = patterns.map(({ from, list }) => list.test(relativeTo(from, absolute).normalize() + slash));
+  return verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
+}
+
 /** Gives the status of absolute paths under `start`, reading each ignore file once. */
 function statusUnder(start: string, opens: string[]): (absolute: string) => IgnoreStatus {
   const folders = new Map<string, Folder>();
   const tracked = new Map<string, Set<string>>();
   const opened = listOf(opens);
 
-  function isIgnored({ patterns, top }: Folder, absolute: string, slash: string): boolean {
-    const verdicts = patterns.map(({ from, list }) => list.test(relativeTo(from, absolute).normalize() + slash));
-    if (!verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored) return false;
+  function isTracked({ top }: Folder, absolute: string): boolean {
     if (!tracked.has(top)) tracked.set(top, trackedIn(top));
-    return !tracked.get(top)?.has(relativeTo(top, absolute).normalize());
+    return tracked.get(top)?.has(relativeTo(top, absolute).normalize()) ?? false;
   }
 
   function statusOf(absolute: string, folder: boolean): IgnoreStatus {
     const parent = folderAt(dirname(absolute));
     const slash = folder ? "/" : "";
     if (parent.status === "opened") return "opened";
-    if (parent.status === "plain" && !isIgnored(parent, absolute, slash)) return "plain";
+    if (parent.status === "plain" && (!isNamed(parent, absolute, slash) || isTracked(parent, absolute))) return "plain";
     if (opened.ignores(relativeTo(parent.top, absolute) + slash)) return "opened";
     // Patterns name either the folder, or what is in it, such as vendor/bundle.
     const names = [basename(absolute), basename(dirname(absolute))];
@@ -98,12 +102,15 @@ function statusUnder(start: string, opens: string[]): (absolute: string) => Igno
     if (known) return known;
     const parent = absolute === start ? undefined : folderAt(dirname(absolute));
     const status = parent ? statusOf(absolute, true) : "plain";
-    const folder = { top: start, patterns: [], ...parent, status } as Folder;
-    if (status === "plain") {
-      const isRepository = existsSync(join(absolute, ".git"));
-      if (isRepository) folder.top = absolute;
-      const files = [join(absolute, ".gitignore"), ...(isRepository ? excludeFilesOf(absolute) : [])];
-      folder.patterns = [...patternsIn(absolute, files), ...(isRepository ? [] : folder.patterns)];
+    const folder: Folder = { status, top: parent?.top ?? start, patterns: [] };
+    if (status === "plain" && existsSync(join(absolute, ".git"))) {
+      folder.top = absolute;
+      folder.patterns = patternsIn(absolute, [join(absolute, ".gitignore"), ...excludeFilesOf(absolute)]);
+    } else if (parent && isNamed(parent, absolute, "/")) {
+      // It can be plain for the sake of tracked files, and all else in it is still ignored.
+      folder.patterns = [{ from: absolute, list: listOf("*") }];
+    } else {
+      folder.patterns = [...patternsIn(absolute, [join(absolute, ".gitignore")]), ...(parent?.patterns ?? [])];
     }
     folders.set(absolute, folder);
     return folder;

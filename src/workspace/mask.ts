@@ -1,5 +1,6 @@
 // Takes credentials out of text that a model or a log is about to get. The key stays, and so does every line number.
-import { passwordsIn, SECRET_WORD } from "./passwords.ts";
+import { SECRET_WORD } from "./password-signs.ts";
+import { passwordsIn } from "./passwords.ts";
 import { type Range, tokensIn } from "./tokens.ts";
 
 export const MASK = "[masked]";

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { opening, project } from "../support/meeting.mjs";
+import { denying, repository, toolsOf, utf16, workspace } from "./support.ts";
 
 test("what the user's or the project's deny rules name reaches no stand-in by tool, diff or evidence", async () => {
   const denied = ["config/prod.yml", "deep/dump.sql", "vault/a.txt", "hr/pay.csv"];
@@ -31,4 +32,49 @@ test("what the user's or the project's deny rules name reaches no stand-in by to
   const { text } = await (await shop.host()).speak({ ...opening, seats: ["ui"] });
   expect(new Set(shop.model.requests.at(-1).text.match(/MARK in \S+/g))).toEqual(new Set(["MARK in open.txt"]));
   expect(text).toMatch(/Evidence found at commit \w+: `open.txt:1` \(not merged\)\.\n/);
+});
+
+test("a monorepo's rules hold in one of its packages, each from its own folder", async () => {
+  const files = ["prod.yml", "config/a.txt", "keys/b.txt", "src/config/c.txt"].map((path) => [
+    `packages/api/${path}`,
+    "x",
+  ]);
+  const { root } = repository({
+    ...Object.fromEntries(files),
+    ".claude/settings.json": denying("Read(**/prod.yml)", "Read(./packages/api/config/**)", "Read(./src/config/**)"),
+    "packages/.claude/settings.local.json": utf16(denying("Read(/api/keys/*.txt)")),
+    "../.claude/settings.json": denying("Read(*.txt)"),
+  });
+  expect(await toolsOf(`${root}/packages/api`).list({})).toBe("src/config/c.txt");
+});
+
+test("the rules of the folder where the meeting was called hold in a seat beside it", async () => {
+  const { root, box } = workspace({
+    ...{ "dump.sql": "x", "private/a.txt": "x", "config/b.txt": "x" },
+    "../ui/.claude/settings.json": denying("Read(*.sql)", "Read(../shop/private)", "Read(./config/**)"),
+  });
+  expect(await toolsOf({ root, calledFrom: box.path("ui") }).list({})).toBe("config/b.txt");
+});
+
+test("an export goes by its checkout's rules, and by its own", async () => {
+  const old = Object.fromEntries(["a", "b", "c", "d"].map((name) => [`../export/api/${name}.txt`, "x"]));
+  const { root, box } = repository({
+    ...old,
+    ...{ "api/d.txt": "x", ".gitignore": "b.txt", ".claude/settings.json": denying("Read(./api/a.txt)") },
+    "../export/.claude/settings.json": denying("Read(./api/c.txt)"),
+  });
+  const { list, read } = toolsOf({ root: box.path("export/api"), checkout: `${root}/api`, commit: "abc" });
+  expect(await list({})).toBe("d.txt");
+  expect(await read({ path: "b.txt" })).toMatch(/^Refused/);
+});
+
+test("a rule holds whatever its normal form, its brackets, or the link that it goes through", async () => {
+  const names = ["caf\u00e9/a", "re\u0301sume\u0301.txt", "app/(shop)/[id]/a", "linked/a"];
+  const { root, box, write, link } = workspace(Object.fromEntries([...names, "open"].map((name) => [name, "x"])));
+  link("../alias", "shop");
+  const rules = ["./cafe\u0301/**", "r\u00e9sum\u00e9.*", "./*/(shop)/[id]/**", `/${box.path("alias")}/linked/**`];
+  write({ "../home/.claude/settings.json": denying(...rules.map((rule) => `Read(${rule})`)) });
+  const { list, read } = toolsOf(root);
+  expect(await list({})).toBe("open");
+  for (const path of names) expect(await read({ path })).toMatch(/^Refused/);
 });

@@ -1,6 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { onTestFinished } from "vitest";
+import { Refusal } from "../../src/base/refusal.ts";
+import { workspaceTools } from "../../src/workspace/tools.ts";
 import { useEnvironment } from "../stand-ins/support.ts";
 import { sandbox } from "../support/sandbox.mjs";
 
@@ -39,6 +41,15 @@ export function repository(files = {}) {
   made.commit(files);
   return made;
 }
+
+/** Each tool as a function that gives its result, or its refusal after "Refused: ". */
+export function toolsOf(where, signal = new AbortController().signal) {
+  const refused = (error) => (error instanceof Refusal ? `Refused: ${error.message}` : Promise.reject(error));
+  const tools = workspaceTools(typeof where === "string" ? { root: where } : where);
+  return Object.fromEntries(tools.map(({ name, run }) => [name, (input) => run(input, { signal }).catch(refused)]));
+}
+
+export const denying = (...deny) => JSON.stringify({ permissions: { deny } });
 
 export const pipeAt = (path) => execFileSync("/usr/bin/mkfifo", [path]);
 

@@ -1,17 +1,9 @@
 import { existsSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Refusal } from "../../src/base/refusal.ts";
 import { describeCall, workspaceTools } from "../../src/workspace/tools.ts";
-import { pipeAt, repository, savings, seeded, workspace } from "./support.ts";
+import { pipeAt, repository, savings, seeded, toolsOf, workspace } from "./support.ts";
 
-/** Each tool as a function that gives its result, or its refusal after "Refused: ". */
-function toolsOf(root, signal = new AbortController().signal) {
-  const refused = (error) => (error instanceof Refusal ? `Refused: ${error.message}` : Promise.reject(error));
-  return Object.fromEntries(
-    workspaceTools({ root }).map(({ name, run }) => [name, (input) => run(input, { signal }).catch(refused)]),
-  );
-}
 const numbers = (n) => Array.from({ length: n }, (_, i) => i + 1);
 
 /** Everything that a tool gives when its hints for more are followed. */
@@ -58,7 +50,7 @@ describe("confinement", () => {
     const { list, search } = toolsOf(guarded().root);
     for (const glob of [undefined, "*", "**", "**/*.txt", "!*.md"]) {
       expect(await list({ glob })).toBe("a/ok.txt");
-      expect(await search({ pattern: "pin", glob })).toBe("a/ok.txt:1:pin");
+      expect(await search({ pattern: "pin", glob })).toBe("a/ok.txt\n1:pin");
     }
     for (const glob of [".env", "*.key", "../**", "out/*"]) expect(await list({ glob })).toMatch(/^No files/);
   });
@@ -98,7 +90,8 @@ describe("confinement", () => {
     write({ "../config": "--pre=sh\n" });
     process.env.RIPGREP_CONFIG_PATH = box.path("config");
     const { search } = toolsOf(root);
-    for (const path of [".", "--pre=sh"]) expect(await search({ pattern: "--files", path })).toBe("--pre=sh:1:--files");
+    for (const path of [".", "--pre=sh"])
+      expect(await search({ pattern: "--files", path })).toBe("--pre=sh\n1:--files");
     expect(existsSync(box.path("ran"))).toBe(false);
   });
 });
@@ -112,9 +105,9 @@ describe("ignore files", () => {
       const { list, search, read } = toolsOf(make({ ...files, "../.gitignore": "a.ts\n" }).root);
       expect(await list({})).toBe(".gitignore\nsrc/a.ts");
       expect(await list({ path: "src" })).toBe("src/a.ts");
-      expect(await search({ pattern: "x", glob: "*.ts" })).toBe("src/a.ts:1:x");
-      expect(await search({ pattern: "x", path: "dist" })).toBe("dist/a.ts:1:x");
-      expect(await read({ path: "src/b.gen.ts" })).toBe("1\tx");
+      expect(await search({ pattern: "x", glob: "*.ts" })).toBe("src/a.ts\n1:x");
+      expect(await search({ pattern: "x", path: "dist" })).toMatch(/^Refused/);
+      expect(await read({ path: "src/b.gen.ts" })).toMatch(/^Refused/);
     },
   );
 
@@ -127,7 +120,7 @@ describe("output", () => {
   test.each(Object.keys(savings))("a file saved as %s is read and searched", async (saving) => {
     const { read, search } = toolsOf(workspace({ "a.txt": savings[saving]("one\ntwo\n") }).root);
     expect(await read({ path: "a.txt" })).toBe("1\tone\n2\ttwo");
-    expect(await search({ pattern: "^(one|two)$" })).toBe("a.txt:1:one\na.txt:2:two");
+    expect(await search({ pattern: "^(one|two)$" })).toBe("a.txt\n1:one\n2:two");
   });
 
   test("following the hints gives every line, match and file once", async () => {
@@ -135,8 +128,29 @@ describe("output", () => {
     const files = { ...Object.fromEntries(names.map((name) => [name, ""])), "a.txt": numbers(900).join("\n") };
     const { read, search, list } = toolsOf(workspace(files).root);
     expect(await allPages(read, { path: "a.txt" })).toEqual(numbers(900).map((n) => `${n}\t${n}`));
-    expect(await allPages(search, { pattern: "0$" })).toEqual(numbers(90).map((n) => `a.txt:${n}0:${n}0`));
+    const matches = (await allPages(search, { pattern: "0$" })).filter((line) => line !== "a.txt");
+    expect(matches).toEqual(numbers(90).map((n) => `${n}0:${n}0`));
     expect(await allPages(list, { glob: "*.md" })).toEqual(names);
+  });
+
+  test("few matches come with the lines around them, once each, and many come alone", async () => {
+    const { search } = toolsOf(
+      workspace({
+        "a.txt": numbers(400)
+          .map((n) => `  n${n}`)
+          .join("\n"),
+        "b.txt": "n20\n",
+      }).root,
+    );
+    const around = numbers(14).map((i) => `${16 + i}${[20, 22].includes(16 + i) ? ":" : "-"}  n${16 + i}`);
+    expect(await search({ pattern: "n2[02]$" })).toBe(["a.txt", ...around, "b.txt", "1:n20"].join("\n"));
+    expect(await search({ pattern: "5$" })).toMatch(/^a.txt\n5:n5\n15:n15\n/);
+  });
+
+  test("a read gives 200 lines, or all if few would be left", async () => {
+    const { read } = toolsOf(workspace({ long: numbers(300).join("\n"), short: numbers(240).join("\n") }).root);
+    expect(await read({ path: "long" })).toMatch(/\n200\t200\n\[1-200 of 300 lines. For more: offset=201\]$/);
+    expect(await read({ path: "short" })).toMatch(/\n240\t240$/);
   });
 
   test("a large folder is outlined", async () => {
