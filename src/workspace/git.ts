@@ -83,25 +83,6 @@ export async function withoutFilters(top: string): Promise<string[] | undefined>
   return filters?.some((key) => /[=\ufffd]/.test(key)) ? undefined : filters?.flatMap((key) => ["-c", `${key}=`]);
 }
 
-interface Branch {
-  name: string;
-  commit: string;
-}
-
-/** The names that a default branch may have, the likeliest first. */
-export const DEFAULTS = [
-  ...["HEAD", "main", "master"].map((name) => `refs/remotes/origin/${name}`),
-  ...["main", "master", "trunk", "develop"].map((name) => `refs/heads/${name}`),
-];
-
-/** The remote's default branch as last fetched, else a local one with a usual name. */
-export async function defaultBranch(top: string): Promise<Branch | undefined> {
-  const listed = await git(top, "for-each-ref", "--format=%(refname) %(objectname) %(symref)", ...DEFAULTS);
-  const refs = listed?.split("\n").map((line) => line.split(" ")) ?? [];
-  const [ref, commit, target] = DEFAULTS.map((name) => refs.find(([ref]) => ref === name)).find(Boolean) ?? [];
-  return ref && commit ? { name: (target || ref).replace(/^refs\/\w+\//, ""), commit } : undefined;
-}
-
 const answers = new Map<string, string>();
 
 /** `git`, for a question about commits that are named by their ids, whose answer therefore stays the same. */
@@ -115,9 +96,14 @@ async function gitOnce(top: string, ...args: string[]): Promise<string | undefin
 export const shortId = (top: string, commit: string): Promise<string | undefined> =>
   gitOnce(top, "rev-parse", "--short", commit);
 
-/** Where `head` left the default branch. A shallow clone may not know, and then has only that branch's tip. */
-export async function forkPoint(top: string, head: string, tip: string): Promise<string> {
-  return head === tip ? tip : ((await gitOnce(top, "merge-base", head, tip)) ?? tip);
+/** The latest commit that both have. A shallow clone may not know. */
+export async function forkPoint(top: string, one: string, other: string): Promise<string | undefined> {
+  return one === other ? one : gitOnce(top, "merge-base", one, other);
+}
+
+/** How many commits `tip` has that `head` lacks. */
+export async function commitsBehind(top: string, head: string, tip: string): Promise<number> {
+  return head === tip ? 0 : Number((await gitOnce(top, "rev-list", "--count", `${head}..${tip}`)) ?? 0);
 }
 
 /** Checked before an id from a log, which anyone may have written, reaches git's command line. */

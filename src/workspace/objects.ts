@@ -1,7 +1,6 @@
+import { MAX_FILE_BYTES } from "./confine.ts";
 import { runGit } from "./git.ts";
 
-/** Larger than any file that a stand-in can read. */
-const MAX_BLOB_BYTES = 16 << 20;
 const BATCH_BYTES = 32 << 20;
 
 export interface Blob {
@@ -38,7 +37,7 @@ function inBatches<T extends Blob>(blobs: T[]): T[][] {
   return batches;
 }
 
-export const isReadable = ({ size }: Blob): boolean => size <= MAX_BLOB_BYTES;
+export const isReadable = ({ size }: Blob): boolean => size <= MAX_FILE_BYTES;
 
 /** Each blob's bytes as they are stored, so that no filter runs. Undefined for one that git fails to give. */
 export async function* contentsOf<T extends Blob>(top: string, blobs: T[]): AsyncGenerator<[T, Buffer | undefined]> {

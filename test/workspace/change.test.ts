@@ -18,7 +18,7 @@ test("it lists the branch's own work, committed or not, with a diff", async () =
   write({ "b é.ts": "old\ndirty\n", "new/c.ts": "" });
   const text = await describeChange({ root });
   expect(text.split("\n").slice(0, 5)).toEqual([
-    "Your workspace is on branch feature. These changes are not on main yet:",
+    "Your workspace is on branch feature. It is 1 commit behind main, so what you read may have changed there. These changes are not on main yet:",
     "- a.ts (+1 -1)",
     "- b é.ts (+1 -0, uncommitted)",
     "- new/c.ts (untracked)",
@@ -61,4 +61,30 @@ test("a large change is capped, and says so", async () => {
   const text = await describeChange({ root });
   expect(text).toMatch(/- and 60 more\n.*\+x{99}\n\[Part of the diff/s);
   expect(text.length).toBeLessThan(8000);
+});
+
+test("a password typed into a tracked file is masked, and so are removed ones and a key's middle lines", async () => {
+  const key = (middle) => {
+    const lines = Array.from({ length: 9 }, (_, i) => `${i === 4 ? middle : "MIIEvQIB"}${"AbC9".repeat(14)}\n`);
+    return `-----BEGIN PRIVATE KEY-----\n${lines.join("")}-----END PRIVATE KEY-----\n`;
+  };
+  const notes = "host: a\nport: 1\nuser: b\npassword: LEAKED-moved-1\n";
+  const { root, write, git } = repository({
+    "app.json": '{\n "Password": "LEAKED-old-1",\n "Port": 1\n}\n',
+    "key.txt": key("LEAKEDa1"),
+    "notes.c": notes,
+    "local.txt": "LEAKED\n",
+  });
+  git("mv", "notes.c", "db.yml");
+  git("rm", "--cached", "local.txt");
+  write({
+    "app.json": '{\n "Password": "LEAKED-new-2",\n "Port": 2\n}\n',
+    "key.txt": key("LEAKEDb2"),
+    ".gitignore": "local.txt\n",
+  });
+  const text = await describeChange({ root });
+  expect(text).toContain('\n  "Password": "[masked]",\n- "Port": 1\n+ "Port": 2');
+  expect(text).toContain("- key.txt (+1 -1, uncommitted)");
+  expect(text).toContain("- db.yml, renamed from notes.c");
+  expect(text).not.toMatch(/LEAKED|AbC9|local\.txt/);
 });

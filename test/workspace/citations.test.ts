@@ -63,14 +63,143 @@ describe("quotes", () => {
         .slice(start, start + length)
         .map(([text]) => text)
         .join("  ");
-      expect(await check(root, { path: "a.txt", line, quote })).toEqual({ path: "a.txt", line });
+      const { findings, slight } = await checkCitations({ root }, [{ path: "a.txt", line, quote }]);
+      expect(findings).toEqual([slight[0] ? undefined : { path: "a.txt", line }]);
+      if (quote.includes(" ") && quote.match(/[ab]/g).length >= 3) expect(slight).toEqual([false]);
       expect(await check(root, { path: "a.txt", line, quote: `${quote}z` })).toBeUndefined();
     });
     await fc.assert(property, seeded);
   });
 });
 
+describe("what a quote shows", () => {
+  const source = [
+    "export function save(order) {",
+    "  // validate(order)",
+    "  if (debug) log(order);",
+    "  db.put(order.country); /* no retry */",
+    '  const url = "https://a.example/ok";',
+    "  return url;",
+    "}",
+    "function other() { throw new Error(); }",
+    "x = 1",
+    "const 税率 = 8;",
+    ...Array.from({ length: 6 }, (_, i) => `let v${i};`),
+  ].join("\n");
+  const verdicts = async (quotes, text = source, path = "a.ts") => {
+    const citations = quotes.map((quote) => ({ path, line: 1, quote }));
+    const { findings, slight } = await checkCitations({ root: workspace({ [path]: text }).root }, citations);
+    return findings.map((found, i) => ({ ...found, path: undefined, ...(slight[i] && { slight: true }) }));
+  };
+
+  test("one that could be anywhere, or that joins unrelated lines, is slight and not found", async () => {
+    const quotes = [
+      "e",
+      "{",
+      ");",
+      "",
+      "rder",
+      "let",
+      "if (…country…) … throw",
+      "if (…country)",
+      "function save … throw",
+    ];
+    expect(await verdicts(quotes)).toEqual(quotes.map(() => ({ slight: true })));
+  });
+
+  test("a short one that does identify its line is found, and so are ellipses within one block", async () => {
+    const lines = {
+      "x = 1": 9,
+      debug: 3,
+      税率: 10,
+      "let v2": 13,
+      "save(…) { … db.put(": 1,
+      "const url … return url; }": 5,
+    };
+    expect(await verdicts(Object.keys(lines))).toEqual(Object.values(lines).map((line) => ({ line })));
+  });
+
+  test("one that is only in a comment is marked so", async () => {
+    const quotes = ["validate(order)", "no retry", "country); /* no retry", "a.example/ok"];
+    expect(await verdicts(quotes)).toEqual([
+      { line: 2, comment: true },
+      { line: 4, comment: true },
+      { line: 4 },
+      { line: 5 },
+    ]);
+    const text = 'pay("#fee paid") # refund(order)\n';
+    expect(await verdicts(["fee paid", "refund(order)"], text, "a.py")).toEqual([
+      { line: 1 },
+      { line: 1, comment: true },
+    ]);
+    expect(await verdicts(["refund(order)"], text, "a.md")).toEqual([{ line: 1 }]);
+  });
+
+  test("a masked value is found as it was shown and counts as merged, and a right guess at it is not found", async () => {
+    const { root } = repository({ "db.yml": "password: MADEUP-local-1\n" });
+    const citations = ["password: [masked]", "password: MADEUP-local-1", "MADEUP"].map((quote) => ({
+      path: "db.yml",
+      quote,
+    }));
+    expect((await checkCitations({ root }, citations)).findings).toEqual([
+      { path: "db.yml", line: 1 },
+      undefined,
+      undefined,
+    ]);
+  });
+
+  test("a notebook's cell is found as it was typed", async () => {
+    const cell = 'df = df[df["country"] == "US"]';
+    const { root } = repository({ "a.ipynb": JSON.stringify({ cells: [{ source: [`${cell}\n`] }] }, null, 1) });
+    expect(await check(root, { path: "a.ipynb", line: 1, quote: cell })).toEqual({ path: "a.ipynb", line: 5 });
+  });
+});
+
+test("removed lines are found where that is asked for: in an edited, a deleted and a renamed file", async () => {
+  const kept = "keep(one);\nkeep(two);\nkeep(three);\n";
+  const files = { "a.ts": `${kept}legacy(a);\n`, "b.ts": "legacy(b);\n", "c.ts": `legacy(c);\n${kept.toUpperCase()}` };
+  const { root, git, commit, write } = repository({
+    ...files,
+    ".env": "legacy(env);\n",
+    "d.yml": "password: MADEUP-old-1\n",
+  });
+  const removedSince = git("rev-parse", "HEAD");
+  git("rm", "b.ts", ".env", "d.yml");
+  git("mv", "c.ts", "new.ts");
+  commit({ "new.ts": kept.toUpperCase() });
+  write({ "a.ts": kept });
+  const quotes = {
+    "a.ts": "legacy(a)",
+    "b.ts": "legacy(b)",
+    "new.ts": "legacy(c)",
+    ".env": "legacy(env)",
+    "d.yml": "MADEUP-old-1",
+  };
+  const citations = [...Object.entries(quotes), ["a.ts", "keep(two)"]].map(([path, quote]) => ({
+    path,
+    line: 1,
+    quote,
+  }));
+  expect((await checkCitations({ root }, citations, { removedSince })).findings).toEqual([
+    { path: "a.ts", line: 4, removed: true },
+    { path: "b.ts", line: 1, removed: true },
+    { path: "c.ts", line: 1, removed: true },
+    undefined,
+    undefined,
+    { path: "a.ts", line: 2 },
+  ]);
+  expect(await check(root, citations[0])).toBeUndefined();
+  expect(await check(root, citations[0], { removedSince: "--output=x" })).toBeUndefined();
+});
+
 describe("paths", () => {
+  test("a package's stand-in may cite from the repository's root, and still not outside its package", async () => {
+    const { root } = repository({ "apps/ui/a.ts": "one", "apps/api/a.ts": "one" });
+    const at = (path) => check(`${root}/apps/ui`, { path, quote: "one" });
+    for (const path of ["apps/ui/a.ts", "shop/apps/ui/a.ts"]) expect(await at(path)).toEqual({ path: "a.ts", line: 1 });
+    for (const path of ["apps/api/a.ts", "apps/ui/../api/a.ts"]) expect(await at(path)).toBeUndefined();
+  });
+
   test("come back relative, however they were written", async () => {
     const { root } = workspace({ "my src/a.ts": "one", "shop/b.ts": "one" });
     for (const path of [`${root}/my src/a.ts`, "./my src/a.ts", ".\\my src\\a.ts", "shop/my src/a.ts"])

@@ -24,10 +24,12 @@ describe("kinds of workspace", () => {
     const plain = workspace({ "a.ts": after });
     expect(await look(plain.root)).toEqual(gitless);
     plain.write({ ".git": "gitdir: gone" });
-    expect(await look(plain.root)).toEqual(gitless);
+    expect(await look(plain.root)).toEqual({ ...gitless, change: expect.stringContaining("missing or damaged") });
+    const { findings } = await checkCitations({ root: plain.root }, [{ path: "a.ts", quote: "old" }]);
+    expect(findings).toEqual([{ path: "a.ts", line: 1, mergeUnknown: true }]);
     const { box, root } = repository({ "a.ts": after });
     rmSync(join(box.bin, "git"));
-    expect(await look(root)).toEqual(gitless);
+    expect(await look(root)).toEqual({ ...gitless, change: expect.stringContaining("git is not installed") });
     expect(await describeChange({ root: box.path("gone") })).toBe("");
   });
 
@@ -126,7 +128,7 @@ describe("a repository's config", () => {
     const { program, ran } = trap(box);
     git("config", "filter.a=b.clean", program("filter"));
     write({ "a.ts": after });
-    expect(await look(root)).toEqual({ ...gained, change: "" });
+    expect(await look(root)).toEqual({ ...gained, change: expect.stringContaining("Git cannot read") });
     expect(ran()).toEqual([]);
   });
 
