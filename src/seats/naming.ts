@@ -34,7 +34,10 @@ export function chosenName(name: string, source: string): string {
   throw new Refusal(`${shown(source)}: ${cause}. Give the seat a name other than ${NOT_FOR_SEATS.join(", ")}.`);
 }
 
-const origin = (seat: Seat): string => shown(seat.file ?? seat.workspace ?? `peer ${seat.peer}`);
+function origin({ file, workspace, ref, peer }: Seat): string {
+  const folder = ref ? `${workspace}@${ref}` : workspace;
+  return shown(file ?? folder ?? `peer ${peer}`);
+}
 
 /** What a seat may be called, best first: its own name, then with more and more of its folder's parents in front. */
 function namesFor({ name, workspace }: Seat): string[] {
@@ -43,9 +46,9 @@ function namesFor({ name, workspace }: Seat): string[] {
   return [name, ...longer].map(tidyName).filter(isFree);
 }
 
-/** Gives every seat a name of its own. */
-export function nameSeats(candidates: Candidate[]): Seat[] {
-  const taken = new Map<string, Seat>();
+/** Gives every seat a name of its own. Those that are `seated` already keep theirs. */
+export function nameSeats(candidates: Candidate[], seated: Seat[] = []): Seat[] {
+  const taken = new Map(seated.map((seat) => [nameKey(seat.name), seat]));
   for (const seat of candidates.filter(({ chosen }) => chosen)) {
     const other = taken.get(nameKey(seat.name));
     if (other) {
@@ -61,6 +64,7 @@ export function nameSeats(candidates: Candidate[]): Seat[] {
     // Neither of two folders called api keeps that name: it would not say which is meant.
     const rivals = candidates.filter((other) => other.chosen || other.workspace !== seat.workspace);
     const contested = new Set(rivals.flatMap((other) => (other.chosen ? other.name : namesFor(other))).map(nameKey));
+    for (const other of seated) contested.add(nameKey(other.name));
     const names = namesFor(seat);
     const best = names.find((option) => !contested.has(nameKey(option))) ?? names[0] ?? "Seat";
     let name = best;

@@ -36,7 +36,7 @@ export const whyNot = (error: unknown): string =>
 
 /** The real path of a seat's folder. */
 export function realFolder(seat: string, path: string): string {
-  let cause = "is a file, not a folder";
+  let cause = "is a file, not a folder. To share it with the stand-ins, give it in `with` (`--with` in a terminal)";
   try {
     if (statSync(path).isDirectory()) return realpathSync.native(path);
   } catch (error) {

@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from "node:path";
+import { userConfig } from "../base/config.ts";
 import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
@@ -7,7 +8,7 @@ import { splitFrontMatter } from "./front-matter.ts";
 import { tidyName } from "./naming.ts";
 import { isMarkdown, realOrSame, shown } from "./paths.ts";
 import { readText, tooLarge } from "./read-text.ts";
-import { checkSettings, withoutBlanks } from "./settings.ts";
+import { BUILT_IN_AGENTS, checkSettings, withoutBlanks } from "./settings.ts";
 
 export interface SeatFile {
   /** May be a reserved one: a chair can be called Facilitator, though a seat cannot. */
@@ -19,9 +20,18 @@ export interface SeatFile {
   model?: string;
   /** A `model` in another tool's words, such as "GPT-5" or "Claude Sonnet 4", which no agent takes as an id. */
   foreignModel?: string;
+  /** An `agent` that names one of a host's subagents or modes, and none of our agents. */
+  foreignAgent?: string;
   peer?: string;
   persona: string;
 }
+
+/** A skill, command, prompt or agent file, which was written for a coding agent and not for us. */
+export const isAgentFile = (path: string): boolean =>
+  /(^|[/\\])skill\.md$|\.(agent|chatmode|prompt)\.md$|[/\\](agents?|commands?|skills?)[/\\][^/\\]+$/i.test(path);
+
+const isOurAgent = (name: string): boolean =>
+  BUILT_IN_AGENTS.includes(name) || Object.hasOwn(userConfig().agents ?? {}, name);
 
 export function parseSeatFile(text: string, fallbackName: string, source = fallbackName): SeatFile {
   if (Buffer.byteLength(text) > limits.personaBytes) throw tooLarge(source, limits.personaBytes);
@@ -30,13 +40,16 @@ export function parseSeatFile(text: string, fallbackName: string, source = fallb
 
   const model = setting("model");
   const foreign = model !== undefined && /^(\[|- |GPT-|\w.*\s)/s.test(model.slice(0, 200));
+  // In a skill that forks, `agent` always names one of the host's subagents.
+  const agent = field("context") === "fork" ? undefined : setting("agent");
+  const isForeignAgent = agent !== undefined && isAgentFile(source) && !isOurAgent(agent);
   const description = field("description");
   const file = withoutBlanks({
     name: tidyName(field("name") ?? "") || tidyName(fallbackName),
     description: description && oneLine(description, 1024),
     workspace: field("workspace"),
-    // In a skill that forks, `agent` names one of the host's subagents.
-    agent: field("context") === "fork" ? undefined : setting("agent"),
+    agent: isForeignAgent ? undefined : agent,
+    foreignAgent: isForeignAgent ? oneLine(agent, 60) : undefined,
     model: foreign ? undefined : model,
     foreignModel: foreign ? oneLine(model, 60) : undefined,
     peer: field("peer"),

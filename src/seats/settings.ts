@@ -2,6 +2,9 @@ import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
 import type { Seat } from "../log/entry.ts";
 
+/** The agents that need no entry in the user's config. */
+export const BUILT_IN_AGENTS = ["claude", "codex", "gemini", "opencode", "api"];
+
 // These reach an agent's command line. Each starts with a letter or a digit, and has nothing that a shell reads.
 const FORMS = {
   agent: { form: /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,79}$/u, example: "claude" },

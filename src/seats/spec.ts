@@ -3,14 +3,16 @@ import { Refusal } from "../base/refusal.ts";
 import type { Seat } from "../log/entry.ts";
 import { codeWorkspaceSeats } from "./code-workspace.ts";
 import { allSeatFiles, fewNotes, type LoadedSeatFile, loadSeatFile } from "./find-files.ts";
-import { fileSeat, findPeer, folderSeat, knownSeat, peerSeat, sessionSeat } from "./kinds.ts";
+import { fileSeat, findPeer, folderSeat, knownSeat, peerSeat, refSeat, sessionSeat } from "./kinds.ts";
 import { findSeat } from "./names.ts";
 import { type Candidate, chosenName } from "./naming.ts";
+import { refuseDocument, refuseGitUrl } from "./not-seats.ts";
 import { isCodeWorkspace, isFolder, isMarkdown, isPathLike, pathFrom, realOrSame, shown } from "./paths.ts";
 import type { Place } from "./place.ts";
+import { splitRef } from "./ref.ts";
 
 export const GRAMMAR =
-  "A seat is a folder, Name=folder, a persona's .md file, a .code-workspace file, session:<id>, or the name of a known seat or peer.";
+  "A seat is a folder, Name=folder, folder@ref, a persona's .md file, a .code-workspace file, session:<id>, or the name of a known seat or peer.";
 
 /** Reads one string of the seat grammar as the seats that it stands for. What is left out goes into `notes`. */
 export function specReader(place: Place, known: Seat[], notes: string[]): (spec: string) => Promise<Candidate[]> {
@@ -19,7 +21,11 @@ export function specReader(place: Place, known: Seat[], notes: string[]): (spec:
 
   async function atPath(path: string, name?: string): Promise<Candidate[]> {
     if (isFolder(path)) return [folderSeat(path)];
-    if (isMarkdown(path)) return [await fileSeat(loadSeatFile(path, name), place, notes)];
+    if (isMarkdown(path)) {
+      const file = loadSeatFile(path, name);
+      if (name === undefined) refuseDocument(file);
+      return [await fileSeat(file, place, notes)];
+    }
     if (isCodeWorkspace(path)) return codeWorkspaceSeats(path, notes);
     return [folderSeat(path, name)];
   }
@@ -62,14 +68,18 @@ export function specReader(place: Place, known: Seat[], notes: string[]): (spec:
     if (!bare) throw new Refusal(`Seat "${name ?? ""}" has no folder. ${GRAMMAR}`);
     if (/^session:/i.test(spec)) return [await sessionSeat(spec.slice("session:".length).trim(), place)];
     if (/^peer:/i.test(spec)) return [await peerSeat(spec.slice("peer:".length), place)];
-    if (isPathLike(bare)) return atPath(pathFrom(place.cwd, bare), name);
+    const toPath = (path: string) => pathFrom(place.cwd, path);
+    if (!existsSync(toPath(bare))) refuseGitUrl(bare);
+    const at = splitRef(bare, toPath);
+    if (isPathLike(bare)) return at ? [await refSeat(at.folder, at.ref)] : atPath(toPath(bare), name);
 
     const found = await byWord(spec, name);
     if (found) return found;
-    if (existsSync(pathFrom(place.cwd, bare))) return atPath(pathFrom(place.cwd, bare), name);
+    if (at) return [await refSeat(at.folder, at.ref)];
+    if (existsSync(toPath(bare))) return atPath(toPath(bare), name);
     const equals = name === undefined ? spec.indexOf("=") : -1;
     if (equals >= 0) return named(chosenName(spec.slice(0, equals), spec), spec.slice(equals + 1), spec);
-    if (name !== undefined) return atPath(pathFrom(place.cwd, bare), name);
+    if (name !== undefined) return atPath(toPath(bare), name);
     throw await unknown(spec);
   }
 

@@ -1,8 +1,9 @@
-import { symlinkSync } from "node:fs";
+import { symlinkSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
+import { unapprovedFolders } from "../../src/seats/approved.ts";
 import { offerSeats } from "../../src/seats/offer.ts";
 import { resolveSeats } from "../../src/seats/resolve.ts";
-import { OWN_SEATS, SEATS, seatFile, useProject } from "./project.ts";
+import { OWN_SEATS, placeAt, SEATS, seatFile, useProject } from "./project.ts";
 
 const project = useProject();
 
@@ -60,4 +61,26 @@ test("the list stays short, and a source that fails is a note", async () => {
     expect.stringContaining("no claude"),
   ]);
   expect(JSON.stringify(result).length).toBeLessThan(7000);
+});
+
+test("a monorepo's packages, and the repositories inside and beside, are offered and not approved", async () => {
+  const repositories = ["app", "app/tools/cli", "app/node_modules/x", "ui", "rules", ".hidden"];
+  for (const path of repositories) project.write({ [`code/${path}/.git/HEAD`]: "" });
+  for (const path of ["packages/web/package.json", "services/tax/go.mod", "test/fixture/package.json"])
+    project.write({ [`code/app/${path}`]: "" });
+  utimesSync(project.path("code/rules/.git"), 1, 1);
+  const offered = async (cwd) => (await offerSeats(placeAt(project.path(cwd)), [])).offers.map(({ spec }) => spec);
+
+  expect(await offered("code/app")).toEqual([
+    ".",
+    "./packages/web",
+    "./services/tax",
+    "./tools/cli",
+    "../ui",
+    "../rules",
+  ]);
+  expect(await offered("code/app/packages/web")).toEqual([".", "../../services/tax", "../../../ui", "../../../rules"]);
+  expect((await offered("code")).sort()).toEqual([".", "./app", "./rules", "./ui"]);
+  const { seats } = await resolveSeats(["../ui"], project.place, []);
+  expect(unapprovedFolders(seats, project.place.roots)).toEqual([project.path("code/ui")]);
 });

@@ -25,3 +25,5 @@ export const OWN_SEATS = "home/.config/discuss/seats";
 
 export const seatFile = (fields: Record<string, string>, body = "You are careful.") =>
   ["---", ...Object.entries(fields).map(([key, value]) => `${key}: ${value}`), "---", body, ""].join("\n");
+
+export const placeAt = (cwd: string) => ({ cwd, roots: [cwd], sessions: async () => [], peers: async () => [] });

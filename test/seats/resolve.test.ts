@@ -164,3 +164,49 @@ test("any folders get tidy names, each of which finds its own seat", () => {
     { seed: 2 },
   );
 });
+
+test("at a table, only new seats are returned, under free names and within the limit", async () => {
+  const [other, ...many] = folders("old/ui", ...Array.from({ length: 14 }, (_, i) => `many/p${i}`));
+  const { seats: seated } = await resolve(["../ui", "Back=../rules"]);
+  const join = async (specs) => (await resolveSeats(specs, project.place, [], seated)).seats;
+  expect(await join(["../ui", "back", "Again=../rules", other])).toEqual([{ name: "old/ui", workspace: other }]);
+  expect([await join(["ui"]), await join(undefined)]).toEqual([[], []]);
+  expect(await join(["../ui", ...many])).toHaveLength(14);
+  await expect(join([other, ...many])).rejects.toThrow("17 seats with the 2 at the table");
+  await expect(join([`Back=${other}`])).rejects.toThrow('Two seats are named "Back"');
+});
+
+test.each([
+  ["https://me:s3cret@github.com/acme/api.git", "https://github.com/acme/api.git"],
+  ["Rules=https://github.com/acme/api/tree/main/src?tab=x", "https://github.com/acme/api"],
+  ["git@github.com:acme/api.git", "'git@github.com:acme/api.git'"],
+  ["github.com/acme/api@v2", "https://github.com/acme/api"],
+])("%s is answered with its clone command", async (spec, url) => {
+  await expect(resolve([spec])).rejects.toThrow(`Run \`git clone ${url} ../api\`, and seat ../api.`);
+});
+
+test("a document is pointed to `with`, and a persona with headings still sits", async () => {
+  const laidOut = "# Tax\n\n## Goal\n\n## Shape\n\n```json\n{}\n```\n";
+  const documents = { "docs/tax.md": "Orders gain a country.", "DESIGN.md": "# Tax", "tax.md": laidOut, "a.diff": "" };
+  const personas = {
+    "dba.md": "# DBA\n\n## Fears\n\n- locks",
+    "docs/ux.md": `You are UX.\n${laidOut}`,
+    "people/design.md": laidOut,
+  };
+  for (const [path, text] of Object.entries({ ...documents, ...personas }))
+    project.write({ [`code/app/${path}`]: text });
+  for (const path of Object.keys(documents)) await expect(resolve([`@${path}`])).rejects.toThrow("`with` (`--with`");
+  expect(await names([...Object.keys(personas), "Tax=tax.md"])).toEqual(["dba", "ux", "design", "Tax"]);
+});
+
+test("a skill's `agent` that is none of ours gives way to the default, and a seat file's typo does not", async () => {
+  project.write({
+    "code/app/skills/dig/SKILL.md": seatFile({ agent: "digger" }),
+    "code/app/skills/own/SKILL.md": seatFile({ agent: "mine" }),
+    [`${SEATS}/typo.md`]: seatFile({ agent: "codx" }),
+    "home/.config/discuss/config.json": '{ "agents": { "mine": { "command": "mine" } } }',
+  });
+  const { seats, notes } = await resolve(["skills/dig/SKILL.md", "skills/own/SKILL.md", "typo"]);
+  expect(seats.map(({ agent }) => agent)).toEqual([undefined, "mine", "codx"]);
+  expect(notes).toEqual([expect.stringContaining('"digger" is none of your agents')]);
+});
