@@ -14,6 +14,7 @@ const sections = {
   together: ["Five seats at once", "./together.mjs", "together"],
   growth: ["Growth", "./growth.mjs", "growth"],
   repository: ["A repository of 50,000 files", "./repository.mjs", "repository"],
+  offer: ["The offer of seats, beside 200 repositories", "./offer.mjs", "offer"],
   commands: ["Other commands", "./commands.mjs", "commands"],
   viewer: ["The viewer", "./viewer.mjs", "viewer"],
   pods: ["Pods", "./posts.mjs", "posts"],

@@ -1,10 +1,10 @@
 import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { configPath, readConfigFile, writeConfigFile } from "../base/config.ts";
+import { contains, realOrSame, upFrom } from "../base/paths.ts";
 import { digest } from "../base/text.ts";
 import type { Seat } from "../log/entry.ts";
 import { isSecret } from "../workspace/secrets.ts";
-import { contains, realOrSame, upFrom } from "./paths.ts";
 
 // One file to a folder, so that two approvals at once have nothing to overwrite.
 const recordOf = (folder: string): string =>

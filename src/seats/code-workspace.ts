@@ -1,9 +1,10 @@
 import { basename, dirname } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { isFolder, realOrSame, upFrom } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
 import { isSecret } from "../workspace/secrets.ts";
 import type { Candidate } from "./naming.ts";
-import { isFolder, pathFrom, realOrSame, shown, upFrom } from "./paths.ts";
+import { pathFrom, shown } from "./paths.ts";
 import { readText } from "./read-text.ts";
 
 const MOST_BYTES = 1024 * 1024;

@@ -1,7 +1,8 @@
 import { isAbsolute } from "node:path";
+import { realOrSame } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Seat } from "../log/entry.ts";
-import { realFolder, realOrSame, shown } from "./paths.ts";
+import { realFolder, shown } from "./paths.ts";
 import { readSeatFile } from "./seat-file.ts";
 import { checkSettings, withoutBlanks } from "./settings.ts";
 

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { configPath } from "../base/config.ts";
+import { isFolder, upFrom } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
 import { nameKey } from "./name-keys.ts";
 import { chosenName } from "./naming.ts";
-import { isFolder, isMarkdown, shown, upFrom, whyNot } from "./paths.ts";
+import { isMarkdown, shown, whyNot } from "./paths.ts";
 import { readSeatFile, type SeatFile } from "./seat-file.ts";
 
 /** A seat file, and the path by which it was reached. */

@@ -1,11 +1,12 @@
 import { basename } from "node:path";
+import { isFolder, realOrSame } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Seat } from "../log/entry.ts";
 import { type LoadedSeatFile, loadSeatFile, projectOf } from "./find-files.ts";
 import { locateSeat } from "./locate.ts";
 import { findSeat } from "./names.ts";
 import { type Candidate, chosenName } from "./naming.ts";
-import { isFolder, pathFrom, realFolder, realOrSame, shown } from "./paths.ts";
+import { pathFrom, realFolder, shown } from "./paths.ts";
 import type { Place } from "./place.ts";
 import { commitAt, splitRef } from "./ref.ts";
 import { checkSettings, withoutBlanks } from "./settings.ts";

@@ -1,6 +1,7 @@
 // A seat's path is only a hint: the project may have moved, and the log may be a colleague's.
 import { existsSync } from "node:fs";
 import { basename, isAbsolute, join } from "node:path";
+import { contains, isFolder, realOrSame, upFrom } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { RepositoryId, Seat } from "../log/seat.ts";
 import { repositoryOf } from "../workspace/git.ts";
@@ -8,7 +9,7 @@ import { allSeatFiles } from "./find-files.ts";
 import { identify, sameRepository } from "./identity.ts";
 import { findSeat } from "./names.ts";
 import { foldersBeside, isRepository, repositoriesInside } from "./nearby.ts";
-import { contains, isFolder, pathFrom, realFolder, realOrSame, shown, upFrom } from "./paths.ts";
+import { pathFrom, realFolder, shown } from "./paths.ts";
 import { remoteName } from "./remote.ts";
 
 /** Folders by seat name, from `Name=path`. */

@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { realOrSame } from "../base/paths.ts";
 import { repositoryOf } from "../workspace/git.ts";
-import { realOrSame } from "./paths.ts";
 
 /** Of the folders that one search looks into. */
 const MAX_FOLDERS = 1000;

@@ -1,6 +1,7 @@
 // `folder@ref`: a seat at a branch, tag or commit of a folder's repository.
 import { existsSync, mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
+import { isFolder } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
 import { shellWord } from "../base/text.ts";
 import type { Seat } from "../log/seat.ts";
@@ -8,7 +9,7 @@ import { exportCommit, filesToExport } from "../workspace/export.ts";
 import { knownCommit, resolveRef } from "../workspace/git.ts";
 import { type Repository, repositoryFor } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { isFolder, shown } from "./paths.ts";
+import { shown } from "./paths.ts";
 
 /** Undefined where the whole of it is a path: a folder's own name may have an @. So may a tag's. */
 export function splitRef(

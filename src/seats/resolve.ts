@@ -1,4 +1,5 @@
 import { limits } from "../base/limits.ts";
+import { isFolder } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Seat } from "../log/entry.ts";
 import { fewNotes, projectSeatsFolder, seatFilesIn } from "./find-files.ts";
@@ -6,7 +7,7 @@ import { identify, sameProject } from "./identity.ts";
 import { fileSeat } from "./kinds.ts";
 import { findSeat } from "./names.ts";
 import { type Candidate, nameSeats } from "./naming.ts";
-import { isFolder, shown } from "./paths.ts";
+import { shown } from "./paths.ts";
 import type { Place } from "./place.ts";
 import { GRAMMAR, specReader } from "./spec.ts";
 

@@ -1,12 +1,13 @@
 import { basename, dirname, resolve } from "node:path";
 import { userConfig } from "../base/config.ts";
 import { limits } from "../base/limits.ts";
+import { realOrSame } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
 import { isSecret } from "../workspace/secrets.ts";
 import { splitFrontMatter } from "./front-matter.ts";
 import { tidyName } from "./naming.ts";
-import { isMarkdown, realOrSame, shown } from "./paths.ts";
+import { isMarkdown, shown } from "./paths.ts";
 import { readText, tooLarge } from "./read-text.ts";
 import { BUILT_IN_AGENTS, checkSettings, withoutBlanks } from "./settings.ts";
 

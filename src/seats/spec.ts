@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { isFolder, realOrSame } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Seat } from "../log/entry.ts";
 import { codeWorkspaceSeats } from "./code-workspace.ts";
@@ -7,7 +8,7 @@ import { fileSeat, findPeer, folderSeat, knownSeat, peerSeat, refSeat, sessionSe
 import { findSeat } from "./names.ts";
 import { type Candidate, chosenName } from "./naming.ts";
 import { refuseDocument, refuseGitUrl } from "./not-seats.ts";
-import { isCodeWorkspace, isFolder, isMarkdown, isPathLike, pathFrom, realOrSame, shown } from "./paths.ts";
+import { isCodeWorkspace, isMarkdown, isPathLike, pathFrom, shown } from "./paths.ts";
 import type { Place } from "./place.ts";
 import { splitRef } from "./ref.ts";
 
