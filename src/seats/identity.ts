@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import type { RepositoryId, Seat } from "../log/seat.ts";
 import { git } from "../workspace/git.ts";
 import { repositoryFor } from "../workspace/repository.ts";
+import { readSmallFile } from "../workspace/text.ts";
 import { remoteAddress, remoteName } from "./remote.ts";
 import { withoutBlanks } from "./settings.ts";
 
@@ -27,6 +29,13 @@ export async function identify(folder: string): Promise<RepositoryId | undefined
   const [remote, firstCommit] = await Promise.all([remoteOf(repository.top), firstCommitOf(repository.top)]);
   if (!remote && !firstCommit) return undefined;
   return withoutBlanks({ remote, firstCommit, subfolder: repository.prefix.slice(0, -1) });
+}
+
+/** False for a repository whose config gives its remotes other names. Among hundreds, this saves asking git of each. */
+export function mayBeCloneOf(top: string, { remote }: RepositoryId): boolean {
+  const urls = readSmallFile(join(top, ".git", "config")).matchAll(/^[ \t]*url = ([^\s"]+)\r?$/gm);
+  const names = [...urls].flatMap(([, url = ""]) => remoteAddress(url) ?? []).map(remoteName);
+  return !remote || names.length === 0 || names.includes(remoteName(remote));
 }
 
 const withoutHost = (address: string): string => address.slice(address.indexOf("/")).toLowerCase();

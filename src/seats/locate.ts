@@ -6,7 +6,7 @@ import { Refusal } from "../base/refusal.ts";
 import type { RepositoryId, Seat } from "../log/seat.ts";
 import { repositoryOf } from "../workspace/git.ts";
 import { allSeatFiles } from "./find-files.ts";
-import { identify, sameRepository } from "./identity.ts";
+import { identify, mayBeCloneOf, sameRepository } from "./identity.ts";
 import { findSeat } from "./names.ts";
 import { foldersBeside, isRepository, repositoriesInside } from "./nearby.ts";
 import { pathFrom, realFolder, shown } from "./paths.ts";
@@ -58,7 +58,7 @@ class Finder {
     const nearby = [this.#inside, this.#beside].flatMap((all) =>
       all.filter(isRepository).sort((a, b) => rank(a) - rank(b)),
     );
-    return own ? [own, ...nearby] : nearby;
+    return (own ? [own, ...nearby] : nearby).filter((top) => mayBeCloneOf(top, wanted));
   }
 
   /** `taken` are the folders of the other seats, which may be clones of the same repository. */

@@ -9,6 +9,8 @@ import { isBinary, linesOf, shownText } from "./text.ts";
 const LOCKFILE = /(\.lock|[-.]lock\.(json|yaml)|go\.sum)$/;
 /** Of deleted files, and of untracked ones, that are compared to find a move that git has not been told of. */
 const MAX_COMPARED = 300;
+/** A larger file is data, or was generated. */
+const MAX_COMPARED_BYTES = 1 << 20;
 
 export interface ChangedFile {
   path: string;
@@ -64,7 +66,7 @@ async function trackedChanges({ top, prefix, pinned, noFilters }: WorkingTree, b
 }
 
 export interface Versions {
-  /** "" for a file that was not there. Undefined for one that is not text, or cannot be read. */
+  /** "" for a file that was not there. Undefined for one that is not text, is too large or cannot be read. */
   before?: string;
   after?: string;
 }
@@ -79,6 +81,7 @@ export async function readVersions(
   const blobs = await readBlobs(
     top,
     files.flatMap(({ old }) => old?.blob ?? []),
+    MAX_COMPARED_BYTES,
   );
   const before = ({ path, old }: ChangedFile) => {
     if (!old) return "";
@@ -91,7 +94,7 @@ export async function readVersions(
     if (isDeleted) return "";
     const located = locateIn(workspace.root, path, isHidden);
     // A link has the text of another file.
-    return located?.path === path ? readText(located) : undefined;
+    return located?.path === path && located.bytes <= MAX_COMPARED_BYTES ? readText(located) : undefined;
   };
   return files.map((file) => ({ before: textOnly(before(file)), after: textOnly(after(file)) }));
 }

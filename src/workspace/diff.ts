@@ -38,9 +38,9 @@ export function touches([first, last]: Span, lines: Set<number>): boolean {
   return false;
 }
 
-/** Where a line of the old text that was not removed is in the new one. Takes hunks that have no context. */
+/** Where a line of the old text is in the new one, or would be had it been kept. Takes hunks that have no context. */
 export function lineAfter(hunks: Hunk[], line: number): number {
-  const above = hunks.filter(({ oldStart }) => oldStart <= line);
+  const above = hunks.filter(({ oldStart, oldLines }) => oldStart + oldLines <= line);
   return above.reduce((now, { oldLines, newLines }) => now + newLines - oldLines, line);
 }
 

@@ -1,8 +1,9 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { codeOf, Refusal } from "../base/refusal.ts";
+import { MAX_FILE_BYTES } from "./confine.ts";
 import { git } from "./git.ts";
-import { type Blob, contentsOf, isReadable } from "./objects.ts";
+import { type Blob, contentsOf } from "./objects.ts";
 
 const MAX_EXPORT_BYTES = 1 << 30;
 const LINK_MODE = "120000";
@@ -33,7 +34,7 @@ export async function filesToExport(top: string, commit: string, keep: (path: st
     if (!id || !path || UNSAFE_PATH.test(path) || !keep(path)) continue;
     const file = { id, size: Number(size), path, isLink: mode === LINK_MODE };
     if (Number.isNaN(file.size)) throw unavailable(top, commit);
-    if (isReadable(file)) files.push(file);
+    if (file.size <= MAX_FILE_BYTES) files.push(file);
   }
   if (files.reduce((sum, { size }) => sum + size, 0) > MAX_EXPORT_BYTES) {
     throw new Refusal(`Commit ${commit.slice(0, 7)} of ${top} is over the limit of 1 GB. Seat a folder inside it.`);

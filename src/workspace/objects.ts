@@ -37,8 +37,6 @@ function inBatches<T extends Blob>(blobs: T[]): T[][] {
   return batches;
 }
 
-export const isReadable = ({ size }: Blob): boolean => size <= MAX_FILE_BYTES;
-
 /** Each blob's bytes as they are stored, so that no filter runs. Undefined for one that git fails to give. */
 export async function* contentsOf<T extends Blob>(top: string, blobs: T[]): AsyncGenerator<[T, Buffer | undefined]> {
   for (const batch of inBatches(blobs)) {
@@ -54,13 +52,17 @@ export async function* contentsOf<T extends Blob>(top: string, blobs: T[]): Asyn
   }
 }
 
-/** The bytes under each of these names that is a file of readable size. */
-export async function readBlobs(top: string, names: string[]): Promise<Map<string, Buffer>> {
+/** The bytes under each of these names that is a file of at most that size. */
+export async function readBlobs(
+  top: string,
+  names: string[],
+  mostBytes = MAX_FILE_BYTES,
+): Promise<Map<string, Buffer>> {
   const distinct = [...new Set(names)];
   const blobs = await findBlobs(top, distinct);
   const wanted = distinct.flatMap((name, i) => {
     const blob = blobs[i];
-    return blob && isReadable(blob) ? [{ ...blob, name }] : [];
+    return blob && blob.size <= mostBytes ? [{ ...blob, name }] : [];
   });
   const read = new Map<string, Buffer>();
   for await (const [{ name }, bytes] of contentsOf(top, wanted)) if (bytes) read.set(name, bytes);

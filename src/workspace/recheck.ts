@@ -38,7 +38,7 @@ function follow({ quote, path }: FoundQuote, was: Span, before: string, after: s
   const { removed, added } = changedLines(hunks);
   const isComment = commentTest(after, path);
   const wasComment = commentTest(before, path)(quote, was);
-  const near = Math.max(1, lineAfter(hunks, was[0]));
+  const near = lineAfter(hunks, was[0]);
   const isSameLine = (span: Span) => (touches(was, removed) ? touches(span, added) : span[0] === near);
   const accepts = (span: Span) => isSameLine(span) && (wasComment || !isComment(quote, span));
   return new Quotable(after).find(quote, [near, near], { anywhere: true, accepts })?.span[0];

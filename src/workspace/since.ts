@@ -71,7 +71,7 @@ async function rankedDiffs(tree: WorkingTree, files: ChangedFile[], about: strin
 
 function listLine({ file, hunks }: FileDiff): string {
   const notes = [file.isDeleted && "deleted", !file.old && "new"];
-  if (!hunks) notes.push(isLockfile(file) ? "a lockfile" : "no text to compare");
+  if (!hunks) notes.push(isLockfile(file) ? "a lockfile" : "not text, or too large to compare");
   else if (hunks.length === 0) notes.push("no change to its visible text");
   else {
     const { added, removed } = changedLines(hunks);

@@ -57,7 +57,7 @@ describe("the change since a commit", () => {
       "- c.ts (deleted, +0 -1)",
       "- d2.ts, renamed from d.ts (no change to its visible text)",
       "- e2.ts, renamed from e.ts (+1 -0, lines 7-10)",
-      "- logo.png (new, no text to compare)",
+      "- logo.png (new, not text, or too large to compare)",
       "- new/db.yml (new, +1 -0, lines 1-1)",
       `7 files changed since commit ${base}, committed or not:`,
     ]);
