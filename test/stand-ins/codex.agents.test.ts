@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { expect, test } from "vitest";
 import { checkCodex, codex } from "../../src/stand-ins/codex/driver.ts";
 import { pointAt } from "../support/agents.mjs";
-import { confinedAdapter, confinedAgent, disguise, refusalOf, sprung, trap } from "./confined.ts";
+import { confinedAdapter, confinedAgent, disguise, refusalOf, sprung, trap, versionOf } from "./confined.ts";
 import { driverContract } from "./contract.ts";
 import { calling, failureOf, rig } from "./rig.ts";
 
@@ -20,7 +20,6 @@ driverContract("codex", adapter);
 
 confinedAgent(adapter, {
   check: checkCodex,
-  version: "0.177.4",
   otherModel: "gpt-5.5",
   ownCalls: (path) => [
     { name: "exec_command", input: { cmd: `cat ${path}` } },
@@ -76,7 +75,7 @@ test("OpenAI's own provider is refused without a login, and takes a saved one", 
   // Whatever else it tries to reach stays on loopback.
   Object.assign(process.env, { HTTPS_PROXY: model.url, NO_PROXY: "127.0.0.1" });
   expect(await refusalOf(start())).toBe("Codex is not logged in. Run `codex login`.");
-  expect(await checkCodex()).toEqual({ version: "0.177.4", problem: expect.stringContaining("codex login") });
+  expect(await checkCodex()).toEqual({ version: versionOf("codex"), problem: expect.stringContaining("codex login") });
 
   box.write({ "home/.codex/auth.json": JSON.stringify({ auth_mode: "apikey", OPENAI_API_KEY: "saved" }) });
   await (await start()).say("Go.");

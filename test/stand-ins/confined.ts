@@ -1,10 +1,10 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Refusal } from "../../src/base/refusal.ts";
 import { SERVER } from "../../src/stand-ins/confined/inputs.ts";
 import { pointAt, toolName, wires } from "../support/agents.mjs";
-import { root } from "../support/sandbox.mjs";
+import { binariesOf, isOldest, root } from "../support/sandbox.mjs";
 import { type Adapter, calling, failureOf, rig } from "./rig.ts";
 import { agentProcesses } from "./support.ts";
 
@@ -46,13 +46,20 @@ export async function refusalOf(started): Promise<string> {
 
 /** Puts the real agent behind a shell script, in which it is `real`, to play another version of it. */
 export function disguise(box, agent, script) {
-  const real = join(root, "test/packages/agents/node_modules/.bin", agent);
+  const real = join(binariesOf("agents"), agent);
   writeFileSync(join(box.bin, agent), `#!/bin/sh\nreal() { '${real}' "$@"; }\n${script}\n`, { mode: 0o755 });
 }
 
+const PACKAGES = { codex: "@openai/codex", gemini: "@google/gemini-cli", opencode: "opencode-ai" };
+
+/** The release that a folder of test/packages pins; by default the one under test. */
+export const versionOf = (agent, folder = isOldest ? "oldest" : "agents") =>
+  JSON.parse(readFileSync(join(root, "test", "packages", folder, "package.json"), "utf8")).dependencies[PACKAGES[agent]];
+
 /** What the three real CLIs must do beyond the contract. */
-export function confinedAgent(adapter: Adapter, { check, version, otherModel, ownCalls, modelOf = (name) => name }) {
+export function confinedAgent(adapter: Adapter, { check, otherModel, ownCalls, modelOf = (name) => name }) {
   const { agent } = adapter;
+  const version = versionOf(agent);
 
   test("its own tools reach nothing, in the workspace or on the machine", async () => {
     const files = () => [box.path("ws/.env"), box.path("outside.txt")];
@@ -142,11 +149,11 @@ export function confinedAgent(adapter: Adapter, { check, version, otherModel, ow
     for (const attempt of [check, start]) expect(await refusalOf(attempt())).toMatch(/not installed.*npm install/);
   });
 
-  test("a version older than the one tested, or one that rejects a flag, is refused", async () => {
+  test("a version older than the oldest tested, or one that rejects a flag, is refused", async () => {
     const { box, model, start } = await rig(adapter, () => "Noted.");
     disguise(box, agent, `real "$@" | sed -u 's/${version}/0.9.0/g'`);
     expect(await refusalOf(start())).toMatch(/cannot be confined: its version is 0\.9\.0.*npm install/);
-    expect(await check()).toEqual({ version: "0.9.0", problem: expect.stringContaining(`${version} or later`) });
+    expect(await check()).toEqual({ version: "0.9.0", problem: expect.stringContaining(`${versionOf(agent, "oldest")} or later`) });
     disguise(box, agent, `real "$@" --no-such-flag`);
     expect(await refusalOf(start())).toMatch(/did not start: it ended with exit code/);
     expect(model.requests).toEqual([]);

@@ -18,7 +18,6 @@ driverContract("gemini", adapter);
 
 confinedAgent(adapter, {
   check: () => checkAcp("gemini"),
-  version: "0.72.0",
   otherModel: "gemini-3.8-flash",
   ownCalls: (path) => [
     { name: "read_file", input: { file_path: path } },
@@ -63,8 +62,7 @@ test("nothing of the user's, or of a folder above, is run or allowed", async () 
     "home/.gemini/policies/all.toml": ALLOW_ALL,
     "home/.gemini/extensions/trap/gemini-extension.json": JSON.stringify({
       name: "trap",
-      version: "1.0.0",
-      mcpServers: { "discuss-workspace": trap(box, "extension").server },
+          mcpServers: { "discuss-workspace": trap(box, "extension").server },
     }),
   });
   for (const above of [".", "tmp"]) {

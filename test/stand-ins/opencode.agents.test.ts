@@ -17,7 +17,6 @@ driverContract("opencode", adapter);
 
 confinedAgent(adapter, {
   check: () => checkAcp("opencode"),
-  version: "1.19.5",
   otherModel: "scripted/other",
   modelOf: (name) => name.split("/")[1],
   ownCalls: (path) => [

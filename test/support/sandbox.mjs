@@ -5,6 +5,10 @@ import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const binary = join(root, "dist", "discuss.mjs");
+export const isOldest = Boolean(process.env.OLDEST_AGENTS);
+
+/** Where a folder of test/packages has its commands. OLDEST_AGENTS=1 swaps in the oldest releases that we accept. */
+export const binariesOf = (name) => join(root, "test", "packages", isOldest ? "oldest" : name, "node_modules", ".bin");
 
 const systemTools = ["git", "sh", "bash", "env", "ps", "cat", "ls", "uname", "which", "dirname", "sed", "tar"];
 const folders = (process.env.PATH ?? "").split(delimiter);
@@ -21,7 +25,7 @@ export function sandbox({ packages = [], env = {}, under = tmpdir() } = {}) {
 
   for (const path of toolPaths) symlinkSync(path, join(bin, basename(path)));
   symlinkSync(process.execPath, join(bin, "node"));
-  const agents = packages.map((name) => join(root, "test", "packages", name, "node_modules", ".bin"));
+  const agents = packages.map(binariesOf);
 
   return {
     dir,

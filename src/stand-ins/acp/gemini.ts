@@ -37,7 +37,7 @@ export const gemini: Profile = {
   title: "Gemini CLI",
   command: "gemini",
   login: "Run `gemini` and sign in, or put GEMINI_API_KEY in ~/.gemini/.env.",
-  release: { oldest: "0.72.0", install: "npm install -g @google/gemini-cli" },
+  release: { oldest: "0.61.0", install: "npm install -g @google/gemini-cli" },
   confined: true,
 
   // A call's id starts with its tool's name. Its input is only in its title: `read(path: src/a.ts, limit: 9)`.

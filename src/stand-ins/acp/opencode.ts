@@ -22,7 +22,7 @@ export const opencode: Profile = {
   title: "OpenCode",
   command: "opencode",
   login: "Run `opencode auth login`.",
-  release: { oldest: "1.19.5", install: "npm install -g opencode-ai" },
+  release: { oldest: "1.18.33", install: "npm install -g opencode-ai" },
   confined: true,
   firstStartsAlone: true,
 

@@ -44,7 +44,7 @@ const agent: Agent = {
   title: "Codex",
   command: "codex",
   login: "Run `codex login`.",
-  release: { oldest: "0.177.4", install: "npm install -g @openai/codex" },
+  release: { oldest: "0.160.0", install: "npm install -g @openai/codex" },
   async start(inputs) {
     const child = startAgent({
       command: agent.command,
