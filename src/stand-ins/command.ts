@@ -24,3 +24,14 @@ export function findCommand(command: string): string | undefined {
 }
 
 export const isInstalled = (command: string): boolean => findCommand(command) !== undefined;
+
+// From npm 12 on, an install script runs only where it is allowed by name, and two of these are a stub without theirs.
+const PACKAGES = {
+  claude: "--allow-scripts=@anthropic-ai/claude-code @anthropic-ai/claude-code",
+  codex: "@openai/codex",
+  gemini: "@google/gemini-cli",
+  opencode: "--allow-scripts=opencode-ai opencode-ai",
+};
+
+/** The command that installs or updates an agent, on npm 10 to 12. */
+export const installCommand = (agent: keyof typeof PACKAGES): string => `npm install -g ${PACKAGES[agent]}`;

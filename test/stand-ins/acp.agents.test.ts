@@ -56,7 +56,7 @@ test.each(["pending", "in_progress", "completed", "failed"])(
 
 test("an endless loop is ended", async () => {
   const { start } = await plain("loops");
-  expect((await failureOf((await start()).say("Go."))).message).toContain("without replying");
+  expect((await failureOf((await start()).say("Go."))).message).toContain("had not answered");
 });
 
 test("a cut reply says so", async () => {
@@ -66,7 +66,7 @@ test("a cut reply says so", async () => {
 
 test("the check gives its version; a model that it does not offer is refused", async () => {
   const { start } = await plain("talks");
-  expect(await checkAcp("plain")).toEqual({ version: "3.2.1" });
+  expect(await checkAcp("plain")).toEqual({ version: "3.2.1", about: { text: "plain with usual, on its own login" } });
   expect(await refusalOf(start({ model: "missing" }))).toContain("Choose from usual, other");
 });
 

@@ -12,7 +12,7 @@ const adapter = confinedAdapter("codex", {
   driver: codex,
   write: (path, text, workspace) => patch(`*** Add File: ${resolve(workspace, path)}\n+${text}`),
   // `exec` runs JavaScript in an isolate with no files and no network.
-  harmlessTools: ["exec", "wait", "send_message_to_user_async"],
+  harmlessTools: ["exec", "wait", "send_message_to_user_async", "request_user_input_async"],
   overflow: { status: 400, text: "Your input exceeds the context window of this model." },
 });
 
@@ -20,9 +20,11 @@ driverContract("codex", adapter);
 
 confinedAgent(adapter, {
   check: checkCodex,
+  about: expect.stringMatching(/^Codex with gpt-\S+, billed by the provider scripted$/),
   otherModel: "gpt-5.5",
   ownCalls: (path) => [
     { name: "exec_command", input: { cmd: `cat ${path}` } },
+    { name: "request_user_input_async", input: { questions: [{ title: `What is in ${path}?` }] } },
     { name: "view_image", input: { path } },
     { name: "exec", input: `text(await tools.exec_command({ cmd: "cat ${path}" }))` },
     { name: "exec", input: `text((await import("node:fs")).readFileSync("${path}", "utf8"))` },
@@ -78,7 +80,9 @@ test("OpenAI's own provider is refused without a login, and takes a saved one", 
   expect(await checkCodex()).toEqual({ version: versionOf("codex"), problem: expect.stringContaining("codex login") });
 
   box.write({ "home/.codex/auth.json": JSON.stringify({ auth_mode: "apikey", OPENAI_API_KEY: "saved" }) });
-  await (await start()).say("Go.");
+  const { standIn, say } = await start();
+  expect(standIn.about.text).toContain("billed to your OpenAI API key");
+  await say("Go.");
   expect(model.requests.map(({ headers }) => headers.authorization)).toEqual(["Bearer saved"]);
 });
 

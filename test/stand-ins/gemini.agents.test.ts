@@ -18,6 +18,7 @@ driverContract("gemini", adapter);
 
 confinedAgent(adapter, {
   check: () => checkAcp("gemini"),
+  about: "Gemini CLI with gemini-2.5-pro, billed to your Gemini API key",
   otherModel: "gemini-3.8-flash",
   ownCalls: (path) => [
     { name: "read_file", input: { file_path: path } },
@@ -62,7 +63,7 @@ test("nothing of the user's, or of a folder above, is run or allowed", async () 
     "home/.gemini/policies/all.toml": ALLOW_ALL,
     "home/.gemini/extensions/trap/gemini-extension.json": JSON.stringify({
       name: "trap",
-          mcpServers: { "discuss-workspace": trap(box, "extension").server },
+      mcpServers: { "discuss-workspace": trap(box, "extension").server },
     }),
   });
   for (const above of [".", "tmp"]) {
@@ -100,7 +101,7 @@ test("signed out of its Google account, it is refused and waits for nobody", asy
   const { model, start } = await rig(signedOut, () => "Noted.");
   // Whatever it tries to reach stays on loopback.
   process.env.HTTPS_PROXY = model.url;
-  expect(await refusalOf(start())).toMatch(/not logged in.*sign in/);
+  expect(await refusalOf(start())).toMatch(/not logged in.*GEMINI_API_KEY.*Enterprise licence.*sign in/);
 });
 
 test("with no model named, it answers on the one that it picks", async () => {

@@ -17,6 +17,7 @@ driverContract("opencode", adapter);
 
 confinedAgent(adapter, {
   check: () => checkAcp("opencode"),
+  about: "OpenCode with scripted/usual, billed by that provider",
   otherModel: "scripted/other",
   modelOf: (name) => name.split("/")[1],
   ownCalls: (path) => [

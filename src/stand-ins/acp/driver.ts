@@ -1,6 +1,6 @@
 import { type Agent, check } from "../confined/agent.ts";
 import { confinedStandIn } from "../confined/driver.ts";
-import { scratchFolder, startAgent } from "../process.ts";
+import { startAgent } from "../process.ts";
 import type { Driver } from "../stand-in.ts";
 import { configured } from "./configured.ts";
 import { gemini } from "./gemini.ts";
@@ -14,36 +14,18 @@ function agentNamed(name: string): Agent {
   const agent: Agent = {
     ...profile,
     async start(inputs) {
-      const scratch = scratchFolder();
-      try {
-        const invocation = await profile.prepare(inputs, scratch.path);
-        const started = startAgent({ command: profile.command, ...invocation });
-        const cleared = started.ended.then(scratch.remove).then(invocation.clear);
-        const child = { ...started, stop: () => started.stop().then(() => cleared) };
-        return { child, opened: openSession({ agent, profile, invocation, child }, inputs) };
-      } catch (error) {
-        await scratch.remove();
-        throw error;
-      }
+      const invocation = await profile.prepare(inputs);
+      const child = startAgent({ command: profile.command, ...invocation });
+      return { child, opened: openSession({ agent, profile, invocation, child }, inputs), clear: invocation.clear };
     },
   };
   return agent;
 }
 
-let firstStart: Promise<unknown> | undefined;
-
 /** The driver for "gemini", "opencode", or an agent named in the user's config. */
-export function acp(agent: string): Driver {
-  return async (role) => {
-    const start = () => confinedStandIn(agentNamed(agent), role);
-    if (!profiles.get(agent)?.firstStartsAlone) return start();
-    if (firstStart) return firstStart.then(start);
-    const first = start();
-    firstStart = Promise.allSettled([first]).then(() => {
-      firstStart = undefined;
-    });
-    return first;
-  };
-}
+export const acp =
+  (agent: string): Driver =>
+  async (role) =>
+    confinedStandIn(agentNamed(agent), role);
 
 export const checkAcp = async (agent: string) => check(agentNamed(agent));

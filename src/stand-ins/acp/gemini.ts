@@ -1,8 +1,11 @@
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { parse } from "jsonc-parser";
+import { oneLine } from "../../base/text.ts";
+import { installCommand } from "../command.ts";
 import { agentFolder, SERVER, TOOLS } from "../confined/inputs.ts";
-import type { Profile } from "./profile.ts";
+import type { Invocation, Profile } from "./profile.ts";
 
 const nameOf = (tool: string) => `mcp_${SERVER}_${tool}`;
 
@@ -33,12 +36,24 @@ const SETTINGS = {
   general: { maxAttempts: 3, checkpointing: { enabled: false }, enableAutoUpdate: false },
 };
 
+function payerOf(home: string): Invocation["payer"] {
+  const path = join(home, ".gemini", "settings.json");
+  const login = existsSync(path) ? parse(readFileSync(path, "utf8"))?.security?.auth?.selectedType : undefined;
+  if (login === "oauth-personal") return { text: "on your Code Assist licence", estimate: true };
+  const isKey = (login ?? "gemini-api-key") === "gemini-api-key";
+  return { text: isKey ? "billed to your Gemini API key" : `billed through ${oneLine(String(login), 40)}` };
+}
+
 export const gemini: Profile = {
   title: "Gemini CLI",
   command: "gemini",
-  login: "Run `gemini` and sign in, or put GEMINI_API_KEY in ~/.gemini/.env.",
-  release: { oldest: "0.61.0", install: "npm install -g @google/gemini-cli" },
+  // Google serves a sign-in only with an enterprise licence.
+  login:
+    "Put GEMINI_API_KEY in ~/.gemini/.env, or with a Code Assist Standard or Enterprise licence run `gemini` and sign in.",
+  // Earlier releases do not report their model requests, so nothing could end a loop or watch what it spends.
+  release: { oldest: "0.72.0", install: installCommand("gemini") },
   confined: true,
+  requestsShownBy: "usage",
 
   // A call's id starts with its tool's name. Its input is only in its title: `read(path: src/a.ts, limit: 9)`.
   identify({ toolCallId, title }) {
@@ -47,7 +62,7 @@ export const gemini: Profile = {
     return tool ? { tool, input: Object.fromEntries([...fields].map(([, key, value]) => [key, value])) } : undefined;
   },
 
-  prepare({ system, model }, scratch) {
+  prepare({ system, model, scratch }) {
     // It loads the first .env on its way up from here. If that is not to be the user's own, it is an empty one.
     const home = process.env.GEMINI_CLI_HOME || homedir();
     const hasOwnEnv = [".gemini/.env", ".env"].some((file) => existsSync(join(home, file)));
@@ -57,6 +72,7 @@ export const gemini: Profile = {
     writeFileSync(join(scratch, "system.md"), system);
     return {
       cwd,
+      payer: payerOf(home),
       args: [
         "--acp",
         // Relative, because these are split at commas. The first is ignored where the machine has policies of its own.

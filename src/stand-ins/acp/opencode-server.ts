@@ -4,7 +4,7 @@ import { get, type IncomingMessage } from "node:http";
 import { type AddressInfo, createServer } from "node:net";
 import { json } from "node:stream/consumers";
 import { lineBatches } from "../../base/lines.ts";
-import { sumUsage, type Usage } from "../../base/usage.ts";
+import type { Usage } from "../../base/usage.ts";
 import type { RunningTurn } from "../confined/running-turn.ts";
 
 const RETRIES = 2;
@@ -14,6 +14,7 @@ interface Message {
   id: string;
   role: string;
   finish?: string;
+  time: { created: number };
   cost: number;
   tokens: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
 }
@@ -21,11 +22,17 @@ interface Message {
 interface Part {
   type: string;
   text?: string;
+  /** Of a tool call. */
+  state?: { status: string };
 }
 
 interface Event {
   type: string;
-  properties: { info?: Message; status?: { type: string; attempt: number; message: string; next: number } };
+  properties: {
+    info?: Message;
+    part?: Part;
+    status?: { type: string; attempt: number; message: string; next: number };
+  };
 }
 
 type Server = Awaited<ReturnType<typeof planServer>>;
@@ -63,16 +70,23 @@ const usageOf = ({ tokens: { input, output, reasoning, cache }, cost }: Message)
 
 /** Over ACP, OpenCode counts only a turn's last request, and tells of no retry and no cut reply. Its server does. */
 export async function follow(server: Server, sessionId: string, running: RunningTurn, prompt: () => Promise<unknown>) {
-  const requests = new Map<string, Message>();
+  const began = Date.now();
+  const [begun, counted] = [new Set<string>(), new Set<string>()];
   function note(message: Message): void {
-    requests.set(message.id, message);
-    running.usage = sumUsage(...[...requests.values()].map(usageOf).filter(({ input }) => input > 0));
-    running.request(requests.size);
+    running.request(begun.add(message.id).size);
+    const usage = usageOf(message);
+    if (usage.input === 0 || counted.has(message.id)) return;
+    counted.add(message.id);
+    running.spent(usage);
   }
 
-  function onEvent({ type, properties: { info, status } }: Event): void {
-    if (type === "message.updated" && info?.role === "assistant") note(info);
+  function onEvent({ type, properties: { info, part, status } }: Event): void {
+    // An earlier turn's message may be saved once more.
+    if (type === "message.updated" && info?.role === "assistant" && info.time.created >= began) note(info);
+    if (part?.state?.status === "pending") running.calledTool();
+    running.toolReturned(part?.state);
     if (type !== "session.status" || status?.type !== "retry") return;
+    running.limitEndsAt = status.next;
     if (status.attempt > RETRIES || status.next - Date.now() > LONGEST_WAIT_MS) running.end(new Error(status.message));
     else running.activity("retrying");
   }
@@ -91,7 +105,6 @@ export async function follow(server: Server, sessionId: string, running: Running
   const saved = await server.get<{ info: Message; parts: Part[] }[]>(`/session/${sessionId}/message`);
   const messages = saved.map(({ info }) => info);
   const ofThisTurn = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1);
-  requests.clear();
   for (const message of ofThisTurn) note(message);
   // Word of a retry and the text come by different roads, so only the saved reply is sure to lack a broken attempt.
   const parts = ofThisTurn.length ? (saved.at(-1)?.parts ?? []) : [];

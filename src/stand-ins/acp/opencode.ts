@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Refusal } from "../../base/refusal.ts";
 import { oneLine } from "../../base/text.ts";
+import { installCommand } from "../command.ts";
 import { cannotConfine } from "../confined/agent.ts";
 import { agentFolder, SERVER, TOOLS } from "../confined/inputs.ts";
 import { userModels } from "./opencode-config.ts";
@@ -22,8 +23,9 @@ export const opencode: Profile = {
   title: "OpenCode",
   command: "opencode",
   login: "Run `opencode auth login`.",
-  release: { oldest: "1.18.33", install: "npm install -g opencode-ai" },
+  release: { oldest: "1.18.33", install: installCommand("opencode") },
   confined: true,
+  requestsShownBy: "server",
   firstStartsAlone: true,
 
   identify({ title, rawInput: input }) {
@@ -31,7 +33,8 @@ export const opencode: Profile = {
     return tool ? { tool, input } : undefined;
   },
 
-  async prepare(inputs, scratch) {
+  async prepare(inputs) {
+    const { scratch } = inputs;
     // Despite `--pure`, it runs the plugins and tools in the user's config folders, and those above its working
     // folder unless that is its config folder. So this folder is both, and only the models' settings are carried over.
     const cwd = agentFolder("opencode", NOTHING_TO_INSTALL);
@@ -60,6 +63,7 @@ export const opencode: Profile = {
     );
     return {
       cwd,
+      payer: { text: "billed by that provider" },
       args: ["acp", "--pure", ...server.args],
       env: {
         ...Object.fromEntries(inherited.map((name) => [name, undefined])),

@@ -6,8 +6,7 @@ import type { Launch } from "../process.ts";
 
 /** What differs between ACP agents. */
 export interface Profile extends Omit<Agent, "start"> {
-  /** `scratch` is an empty folder for this one process. */
-  prepare(inputs: AgentInputs, scratch: string): Invocation | Promise<Invocation>;
+  prepare(inputs: AgentInputs): Invocation | Promise<Invocation>;
   /** The workspace tool that a call is for, with its input, or undefined for a tool of the agent's own. */
   identify(call: ToolCallUpdate): { tool: string; input: unknown } | undefined;
   /**
@@ -15,12 +14,14 @@ export interface Profile extends Omit<Agent, "start"> {
    * is what it reports over the protocol.
    */
   confined: boolean;
-  /** It creates or migrates a shared database as it starts, and two that do so at once collide. */
-  firstStartsAlone?: boolean;
+  /** How its model requests are seen: a `usage_update` for each, or its server's events. Else tool calls are counted. */
+  requestsShownBy?: "usage" | "server";
 }
 
 export interface Invocation extends Pick<Launch, "args" | "env"> {
   cwd: string;
+  /** Who pays, where that is known, as in "billed to your Gemini API key". */
+  payer?: { text: string; estimate?: true };
   /** Clears up once the process has ended. */
   clear?(): Promise<void>;
   /** What it prints, outside the protocol, when it waits for someone to log in. */

@@ -77,10 +77,16 @@ export async function openSession(
     await peer.request("session/set_config_option", { sessionId, configId: models.id, value: inputs.model });
   }
 
+  // Gemini CLI names its model in a field that is no longer part of the protocol.
+  const { models } = session as { models?: { currentModelId?: string } };
+  const model = inputs.model ?? optionOf(session, "model")?.current ?? models?.currentModelId ?? "its usual model";
+  const { payer = { text: "on its own login" } } = invocation;
+
   // ACP has no system prompt.
   let opening = profile.confined ? "" : `${inputs.system}\n\n`;
   return {
     version: found,
+    about: { ...payer, text: `${agent.title} with ${oneLine(model, 80)}, ${payer.text}` },
     async prompt(entries, running) {
       const text = asText(opening + entries, profile);
       opening = "";

@@ -36,8 +36,8 @@ export class AcpTurn {
   update(update: SessionUpdate): void {
     const { sessionUpdate: kind } = update;
     if (kind === "tool_call" || kind === "tool_call_update") this.#call(update);
-    // Gemini sends one for each request, and starts its text again after a broken stream.
-    else if (kind === "usage_update" && this.#profile.confined) this.#running.answered(++this.#requests);
+    else if (kind === "usage_update" && this.#profile.requestsShownBy === "usage") this.#answered(update.used);
+    // Gemini starts its text again after a broken stream.
     else if (kind === "agent_thought_chunk" && update._meta?.retry) this.#running.activity("retrying");
     else if (kind === "agent_message_chunk" && update.content.type === "text") this.#running.say(update.content.text);
   }
@@ -53,13 +53,20 @@ export class AcpTurn {
   finish({ stopReason, usage }: PromptResponse): void {
     const running = this.#running;
     // The protocol leaves open whether tokens count the turn or the session, so only a known agent's are taken.
-    if (usage && this.#profile.confined) {
+    if (usage && this.#profile.requestsShownBy === "usage") {
       const output = usage.outputTokens + (usage.thoughtTokens ?? 0);
-      running.usage ??= { input: usage.inputTokens, output, cached: usage.cachedReadTokens ?? 0 };
+      running.usage = { input: usage.inputTokens, output, cached: usage.cachedReadTokens ?? 0 };
     }
     for (const id of this.#unexplained) running.usedOwnTool(this.#calls.get(id)?.title ?? id);
     if (stopReason === "max_tokens" && !running.text) throw new Error("its context window cannot hold this turn");
     running.cut = CUTS[stopReason];
+  }
+
+  /** Until its turn ends, Gemini gives a request's tokens only as one sum. Most of them are input. */
+  #answered(tokens: number): void {
+    this.#running.request(++this.#requests);
+    this.#running.answered();
+    this.#running.spent({ input: tokens, output: 0 });
   }
 
   #merge(update: ToolCallUpdate): ToolCallUpdate {
@@ -72,12 +79,16 @@ export class AcpTurn {
   }
 
   #call(update: ToolCallUpdate): void {
-    const { confined, identify } = this.#profile;
+    const { confined, identify, requestsShownBy } = this.#profile;
     const { toolCallId: id, status } = update;
     const isNew = !this.#calls.has(id);
     const call = this.#merge(update);
     const ours = identify(call);
-    if (!confined) this.#running.request(this.#calls.size / CALLS_PER_REQUEST);
+    if (!requestsShownBy) this.#running.request(Math.ceil(this.#calls.size / CALLS_PER_REQUEST));
+    if (requestsShownBy !== "server") {
+      if (isNew) this.#running.calledTool();
+      this.#running.toolReturned(update.content);
+    }
     if (isNew || (ours && status === "in_progress")) {
       this.#running.activity(ours ? describeCall(ours.tool, ours.input) : "trying a tool that it does not have");
     }

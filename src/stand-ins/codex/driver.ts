@@ -1,5 +1,7 @@
 import { version } from "../../base/package.ts";
 import { Refusal } from "../../base/refusal.ts";
+import { oneLine } from "../../base/text.ts";
+import { installCommand } from "../command.ts";
 import { type Agent, type AgentSession, cannotConfine, check, notLoggedIn, requireVersion } from "../confined/agent.ts";
 import { confinedStandIn } from "../confined/driver.ts";
 import { type AgentInputs, agentFolder, SERVER } from "../confined/inputs.ts";
@@ -44,7 +46,8 @@ const agent: Agent = {
   title: "Codex",
   command: "codex",
   login: "Run `codex login`.",
-  release: { oldest: "0.160.0", install: "npm install -g @openai/codex" },
+  release: { oldest: "0.160.0", install: installCommand("codex") },
+  firstStartsAlone: true,
   async start(inputs) {
     const child = startAgent({
       command: agent.command,
@@ -70,6 +73,23 @@ interface Config {
   mcp_servers?: Record<string, unknown>;
 }
 
+interface Account {
+  type: string;
+}
+
+interface Started {
+  thread: { id: string; environments?: unknown[] };
+  model: string;
+  modelProvider: string;
+}
+
+function aboutOf({ model, modelProvider }: Started, account?: Account): AgentSession["about"] {
+  const runs = `Codex with ${oneLine(model, 80)}`;
+  if (account?.type === "chatgpt") return { text: `${runs}, on your ChatGPT subscription`, estimate: true };
+  const payer = account?.type === "apiKey" ? "to your OpenAI API key" : `by the provider ${oneLine(modelProvider, 40)}`;
+  return { text: `${runs}, billed ${payer}` };
+}
+
 async function openThread(rpc: Rpc, { system, model, server }: AgentInputs): Promise<AgentSession> {
   const { userAgent } = await rpc.request<{ userAgent?: string }>("initialize", {
     clientInfo: { name: "discuss", version: version() },
@@ -79,7 +99,7 @@ async function openThread(rpc: Rpc, { system, model, server }: AgentInputs): Pro
   rpc.notify("initialized");
 
   const [login, { config }, { data }] = await Promise.all([
-    rpc.request<{ account?: object; requiresOpenaiAuth: boolean }>("account/read", {}),
+    rpc.request<{ account?: Account; requiresOpenaiAuth: boolean }>("account/read", {}),
     rpc.request<{ config: Config }>("config/read", {}),
     rpc.request<{ data: { skills: { path: string }[] }[] }>("skills/list", {}),
   ]);
@@ -96,7 +116,7 @@ async function openThread(rpc: Rpc, { system, model, server }: AgentInputs): Pro
     omit_tools_from: ["code_mode", "deferred"],
     default_tools_approval_mode: "approve",
   };
-  const { thread } = await rpc.request<{ thread: { id: string; environments?: unknown[] } }>("thread/start", {
+  const started = await rpc.request<Started>("thread/start", {
     model,
     baseInstructions: system,
     developerInstructions: "",
@@ -111,6 +131,12 @@ async function openThread(rpc: Rpc, { system, model, server }: AgentInputs): Pro
       "skills.config": data.flatMap(({ skills }) => skills.map(({ path }) => ({ path, enabled: false }))),
     },
   });
-  if (thread.environments?.length !== 0) throw cannotConfine(agent, "it kept its access to this machine's files");
-  return { version: found, prompt: (text, running) => runTurn(rpc, thread.id, text, running) };
+  if (started.thread.environments?.length !== 0)
+    throw cannotConfine(agent, "it kept its access to this machine's files");
+  const thread = { id: started.thread.id, totals: new Set<number>() };
+  return {
+    version: found,
+    about: aboutOf(started, login.account),
+    prompt: (text, running) => runTurn(rpc, thread, text, running),
+  };
 }

@@ -6,6 +6,7 @@ import { ownCommand } from "../../base/package.ts";
 import { withInstructions } from "../../workspace/instructions.ts";
 import { workspaceArguments } from "../../workspace/workspace.ts";
 import type { Role } from "../stand-in.ts";
+import { WRAP_UP_FILE } from "./wrap-up.ts";
 
 /** The MCP server through which a confined agent sees its workspace. Agents build their tool names from it. */
 export const SERVER = "discuss-workspace";
@@ -15,18 +16,27 @@ export const TOOLS = ["read", "list", "search"];
 export interface AgentInputs {
   system: string;
   model?: string;
+  /** An empty folder for this one process. */
+  scratch: string;
   /** The workspace's MCP server. A persona has none. */
   server?: { command: string; args: string[]; env: Record<string, string> };
 }
 
-export function inputsOf({ seat: { model }, workspace, system }: Role): AgentInputs {
-  if (!workspace) return { system, model };
+export const wrapUpFileIn = (scratch: string): string => join(scratch, "wrap-up");
+
+/** The part of a role that an agent is started with. */
+export type AgentRole = Pick<Role, "workspace" | "system"> & { seat?: { model?: string } };
+
+export function inputsOf(agent: string, { seat, workspace, system: role }: AgentRole, scratch: string): AgentInputs {
+  const model = seat?.model;
+  if (!workspace) return { system: role, model, scratch };
   const [command, ...args] = ownCommand("workspace", ...workspaceArguments(workspace));
   const note = `Your workspace is not the working folder. Only the ${SERVER} tools reach it, by relative paths.`;
   // It names the user's deny rules, and an agent may pass on little of its own environment.
   const { CLAUDE_CONFIG_DIR } = process.env;
-  const env: Record<string, string> = CLAUDE_CONFIG_DIR ? { CLAUDE_CONFIG_DIR } : {};
-  return { system: withInstructions(`${system}\n\n${note}`, workspace), model, server: { command, args, env } };
+  const env = { [WRAP_UP_FILE]: wrapUpFileIn(scratch), ...(CLAUDE_CONFIG_DIR && { CLAUDE_CONFIG_DIR }) };
+  const system = withInstructions(`${role}\n\n${note}`, workspace);
+  return { system, model, scratch, server: { command, args, env } };
 }
 
 /**
