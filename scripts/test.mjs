@@ -1,14 +1,17 @@
 // Installs what a suite needs, builds, and runs it. Further arguments go to vitest.
 import { install, run } from "./packages.mjs";
 
-const needs = {
-  quick: ["test/packages/claude"],
-  browser: ["test/packages/claude"],
-  agents: ["test/packages/claude", "test/packages/agents"],
-  pods: ["test/packages/claude", "test/packages/solid"],
+const suites = {
+  quick: { packages: ["claude"], args: ["--project=quick"] },
+  browser: { packages: ["claude"], args: ["--project=browser"] },
+  agents: { packages: ["claude", "agents"], args: ["--project=agents"] },
+  pods: { packages: ["claude", "solid"], args: ["--project=pods"] },
+  oldest: { packages: ["oldest"], args: ["test/stand-ins/claude/"], env: { OLDEST_AGENTS: "1" } },
 };
-const [suite, ...rest] = process.argv.slice(2);
+const [name, ...rest] = process.argv.slice(2);
+const { packages, args, env } = suites[name];
 
-for (const folder of [".", ...needs[suite]]) install(folder);
+install(".");
+for (const folder of packages) install(`test/packages/${folder}`);
 run(process.execPath, ["scripts/build.mjs"]);
-run(process.execPath, ["node_modules/vitest/vitest.mjs", "run", "--project", suite, ...rest]);
+run(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...args, ...rest], { env: { ...process.env, ...env } });
