@@ -12,7 +12,7 @@ const SEATS = ["ui", "backend-a", "backend-b"].map((name) => join(root, "example
 const SCRIPTED = `No model was found: no Claude Code login, and no API key.
 For a real meeting, do one of these and run npm start again:
 
-  npm install -g @anthropic-ai/claude-code && claude auth login
+  npm install -g --allow-scripts=@anthropic-ai/claude-code @anthropic-ai/claude-code && claude auth login
   set ANTHROPIC_API_KEY (or ANTHROPIC_BASE_URL, for a local server)
 
 Meanwhile, here is the example with SCRIPTED words.

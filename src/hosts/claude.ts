@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { jsonOf } from "../base/json.ts";
+import { claudeCommand, typed } from "../stand-ins/claude/cli.ts";
 import { runAgent } from "../stand-ins/process.ts";
 import { claudeHome } from "../workspace/denied.ts";
 import { facilitator, type Host, manifest, serverOf, template } from "./host.ts";
@@ -29,17 +30,17 @@ export const claude: Host = {
   },
 
   async obstacle() {
-    const { stdout } = await runAgent({ command: "claude", args: ["plugin", "list", "--json"] });
+    const { stdout } = await runAgent({ ...claudeCommand(), args: ["plugin", "list", "--json"] });
     const plugins = jsonOf<{ id: string; enabled?: boolean }[]>(stdout);
     const plugin = Array.isArray(plugins) ? plugins.find(({ id }) => id === PLUGIN) : undefined;
     if (!plugin) {
-      return "Claude Code does not load the plugin. Run `claude update`; if `claude plugin list` still lacks it, ask your administrator to allow plugins in the skills folder.";
+      return `Claude Code does not load the plugin. Update it; if ${typed("plugin list")} still lacks it, ask your administrator to allow plugins in the skills folder.`;
     }
-    if (!plugin.enabled) return `The plugin is disabled. Run \`claude plugin enable ${PLUGIN}\`.`;
+    if (!plugin.enabled) return `The plugin is disabled. Run ${typed(`plugin enable ${PLUGIN}`)}.`;
     if (!process.env.CLAUDE_CODE_OAUTH_TOKEN) return undefined;
     const env = { CLAUDE_CODE_OAUTH_TOKEN: undefined };
-    const { code } = await runAgent({ command: "claude", args: ["auth", "status"], env });
+    const { code } = await runAgent({ ...claudeCommand(), args: ["auth", "status"], env });
     if (code === 0) return undefined;
-    return "Claude Code keeps CLAUDE_CODE_OAUTH_TOKEN from its plugins, so the stand-ins would have no login. Run `claude auth login`, or set ANTHROPIC_API_KEY.";
+    return `Claude Code keeps CLAUDE_CODE_OAUTH_TOKEN from its plugins, so the stand-ins would have no login. Run ${typed("auth login")}, or set ANTHROPIC_API_KEY.`;
   },
 };

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { PLAIN, SENSITIVE } from "./environment.ts";
+import { PLAIN, providerVariables, SENSITIVE } from "./environment.ts";
 import { readText } from "./files.ts";
 import { facilitator, type Host, serverOf, template } from "./host.ts";
 import { tableOf } from "./settings/setting.ts";
@@ -41,7 +41,7 @@ export const codex: Host = {
       default_tools_approval_mode: "approve",
       ...old,
       ...serverOf(program),
-      env_vars: [...new Set([old.env_vars ?? [], SENSITIVE, PLAIN, providerKeys()].flat())],
+      env_vars: [...new Set([old.env_vars ?? [], SENSITIVE, PLAIN, providerVariables(), providerKeys()].flat())],
     }),
   }),
 };

@@ -4,9 +4,9 @@ import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { packageFile } from "../base/package.ts";
-import { findCommand } from "../stand-ins/command.ts";
 import { readBytes, replaceFile } from "./files.ts";
 import type { Program } from "./host.ts";
+import { stableNode } from "./node.ts";
 
 export function copyPath(...parts: string[]): string {
   const usual = (process.platform === "win32" && process.env.LOCALAPPDATA) || join(homedir(), ".local", "share");
@@ -14,10 +14,12 @@ export function copyPath(...parts: string[]): string {
 }
 
 export function program(): Program {
-  // Homebrew and snap remove the versioned folder at each upgrade, and keep the name on PATH.
-  const node = /\/(?:Cellar|snap)\//.test(process.execPath) ? findCommand("node") : undefined;
-  return [node ?? process.execPath, copyPath("dist", "discuss.mjs")];
+  // Windows cannot start a script in place of a program.
+  const node = process.platform === "win32" ? stableNode() : nodeScriptPath();
+  return [node, copyPath("dist", "discuss.mjs")];
 }
+
+export const nodeScriptPath = (): string => copyPath("node");
 
 const ownFolder = (): string => realpathSync(packageFile("."));
 

@@ -5,13 +5,15 @@ import { checkAcp } from "../stand-ins/acp/driver.ts";
 import { hasApiAccess } from "../stand-ins/api/access.ts";
 import { checkClaude } from "../stand-ins/claude/driver.ts";
 import { checkCodex } from "../stand-ins/codex/driver.ts";
-import { isInstalled } from "../stand-ins/command.ts";
+import { installCommand } from "../stand-ins/command.ts";
+import { COMMANDS, findAgent, localDriver } from "../stand-ins/drivers.ts";
 import { runAgent } from "../stand-ins/process.ts";
 import { commandOnPath, howToAddToPath } from "./command.ts";
 import { copyPath, program, staleFiles } from "./copy.ts";
 import type { Host } from "./host.ts";
 import { commandPath, hasOurFiles, isOurs, planInstall } from "./plan.ts";
 import { SettingsFile } from "./settings/setting.ts";
+import { trialRole, tryAgent } from "./trial.ts";
 
 /** One line of the report. What is merely absent is no problem. */
 export interface CheckResult {
@@ -20,11 +22,9 @@ export interface CheckResult {
   text: string;
 }
 
-const AGENTS = new Map([
-  ["claude", { check: checkClaude, from: "@anthropic-ai/claude-code" }],
-  ["codex", { check: checkCodex, from: "@openai/codex" }],
-  ["gemini", { check: () => checkAcp("gemini"), from: "@google/gemini-cli" }],
-  ["opencode", { check: () => checkAcp("opencode"), from: "opencode-ai" }],
+const OWN_CHECKS = new Map([
+  ["claude", checkClaude],
+  ["codex", checkCodex],
 ]);
 
 type Outcome = Omit<CheckResult, "name">;
@@ -41,19 +41,27 @@ async function attempt(name: string, check: () => Outcome | Promise<Outcome>): P
 }
 
 async function checkAgent(name: string): Promise<Outcome> {
-  const known = userConfig().agents?.[name] ? undefined : AGENTS.get(name);
-  if (known && !isInstalled(name)) return absent(`Not on PATH. To use it: npm install -g ${known.from}`);
-  const found = await (known ? known.check() : checkAcp(name));
-  return found.problem
-    ? problem(`${found.version && `${found.version}: `}${found.problem}`)
-    : ok(`${found.version}, logged in`);
+  const builtIn = COMMANDS.find((each) => each === name);
+  if (builtIn && !findAgent(name)) return absent(`Not found. To use it: ${installCommand(builtIn)}`);
+  const found: Awaited<ReturnType<typeof checkAcp>> = await (OWN_CHECKS.get(name)?.() ?? checkAcp(name));
+  if (found.problem) return problem(`${found.version && `${found.version}: `}${found.problem}`);
+  return ok([`${found.version}, logged in`, found.about?.text].filter(Boolean).join(": "));
 }
 
-/** Each agent's presence, version and login. No model is called. */
+async function checkApi(): Promise<Outcome> {
+  const standIn = await localDriver()(trialRole("api"));
+  await standIn.close();
+  return ok(["A key or an endpoint is set", standIn.about?.text].filter(Boolean).join(": "));
+}
+
+/** The one check that spends. */
+export const checkByTrial = (name: string): Promise<CheckResult> => attempt(name, async () => ok(await tryAgent(name)));
+
+/** Each agent's presence, version, login, model and payer. No model is called. */
 export async function checkAgents(): Promise<CheckResult[]> {
-  const names = new Set([...AGENTS.keys(), ...Object.keys(userConfig().agents ?? {})]);
+  const names = new Set([...COMMANDS, ...Object.keys(userConfig().agents ?? {})]);
   const agents = await Promise.all([...names].map((name) => attempt(name, () => checkAgent(name))));
-  if (hasApiAccess()) return [...agents, { name: "api", ...ok("A key or an endpoint is set") }];
+  if (hasApiAccess()) return [...agents, await attempt("api", checkApi)];
   const outcome = agents.every(({ state }) => state === "absent")
     ? problem("No stand-in can start. Install one of the agents above, or set ANTHROPIC_API_KEY.")
     : absent("To use it, set ANTHROPIC_API_KEY.");
@@ -62,15 +70,15 @@ export async function checkAgents(): Promise<CheckResult[]> {
 
 async function checkHost(host: Host): Promise<Outcome> {
   const again = `Run: discuss install ${host.name}`;
-  const onPath = isInstalled(host.name);
-  if (!hasOurFiles(host)) return absent(onPath ? `${host.entry} is not installed. ${again}` : "Not on PATH.");
+  const isThere = findAgent(host.name) !== undefined;
+  if (!hasOurFiles(host)) return absent(isThere ? `${host.entry} is not installed. ${again}` : "Not found.");
   const [change] = planInstall(host);
   if (change) return problem(`${change.path} is incomplete or out of date. ${again}`);
   const setting = host.setting?.(program());
   if (setting && new SettingsFile(setting).ours?.enabled === false) {
     return problem(`The server is switched off. Take "enabled" out of ${setting.table}.discuss in ${setting.path}.`);
   }
-  if (!onPath) return absent(`${host.entry} is installed, but \`${host.name}\` is not on PATH.`);
+  if (!isThere) return absent(`${host.entry} is installed, but \`${host.name}\` is not on PATH.`);
   const obstacle = await host.obstacle?.();
   return obstacle ? problem(obstacle) : ok([`${host.entry} is installed.`, host.note].filter(Boolean).join(" "));
 }

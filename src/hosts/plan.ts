@@ -2,9 +2,10 @@
 import { existsSync } from "node:fs";
 import { Refusal } from "../base/refusal.ts";
 import { commandOnPath, commandPaths, commandText, isOnPath } from "./command.ts";
-import { program } from "./copy.ts";
+import { nodeScriptPath, program } from "./copy.ts";
 import { readBytes } from "./files.ts";
 import { type Host, MARK } from "./host.ts";
+import { nodeScript } from "./node.ts";
 import type { InstallRecord } from "./record.ts";
 import { SettingsFile } from "./settings/setting.ts";
 
@@ -70,7 +71,9 @@ export function commandPath(): string | undefined {
   return free.find(isOnPath) ?? free[0];
 }
 
+/** The scripts that start the program. */
 export function planCommand(): Change[] {
   const path = commandPath();
-  return path ? write(path, commandText(program()), 0o755) : [];
+  const node = process.platform === "win32" ? [] : write(nodeScriptPath(), nodeScript(), 0o755);
+  return [...node, ...(path ? write(path, commandText(program()), 0o755) : [])];
 }

@@ -35,10 +35,10 @@ export function approvalPages(text: string, size?: Size): string[] {
   });
 }
 
-/** As much of a question as fits. The skill asks the facilitator to write all of it above the dialog. */
+/** As much of a question as fits. The hook has printed all of it above the dialog, unless hooks are off. */
 export function questionPage(text: string, size?: Size): string {
   if (!size) return text;
   const lines = linesOf(text.slice(0, 2000)).flatMap((line) => wrap(line, size.columns));
-  const cut = [...lines.slice(0, size.lines - 1), "… (Press ctrl+o for the whole question.)"];
+  const cut = [...lines.slice(0, size.lines - 1), "… (The whole question is above, or press ctrl+o.)"];
   return (lines.length > size.lines ? cut : lines).join("\n");
 }

@@ -3,6 +3,7 @@ import { delimiter, join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { startModel } from "../../scripted-model/server.mjs";
+import { installCommand } from "../../src/stand-ins/command.ts";
 import { moves, QUIET, speak, summarize } from "../facilitator/rig.ts";
 import { root, sandbox } from "../support/sandbox.mjs";
 
@@ -58,6 +59,7 @@ test("with no model it plays the example, says so, and quotes the files as they 
   const { exitCode, stdout, stderr } = await start("one", [], { PATH });
 
   expect(exitCode).toBe(0);
+  expect(stderr).toContain(installCommand("claude"));
   expect(stderr).toMatch(/ANTHROPIC_API_KEY[\s\S]*SCRIPTED/);
   expect(stdout).toMatch(/^\[Scripted example\]/);
   expect(stdout).toContain(`Evidence: subscriptions/rules_client.py:${line} `);

@@ -1,11 +1,13 @@
 // The real Codex, Gemini CLI and OpenCode, each as host and as its own stand-ins. Only the model's words are scripted.
 import { readFileSync, writeFileSync } from "node:fs";
+import { rootCertificates } from "node:tls";
+import { parseEnv } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { startModel } from "../../scripted-model/server.mjs";
 import { pointAt, wires } from "../support/agents.mjs";
 import { sandbox } from "../support/sandbox.mjs";
 import { inTerminal } from "../support/terminal.mjs";
-import { facilitator, isFacilitator, isStandIn, QUESTION, resultsOf, standIn, TYPED } from "./script.ts";
+import { facilitator, isFacilitator, isStandIn, QUESTION, resultsOf, standIn, TYPED, trial } from "./script.ts";
 import { discuss, logIn, runIn, shop, snapshot } from "./support.ts";
 
 /** Long enough for three agents to start on a busy machine. */
@@ -107,3 +109,36 @@ test.each(Object.keys(hosts))(
     expect(text).toMatch(/Paused after 9 rounds[\s\S]*approved up to 18 rounds[\s\S]*\[Summary\]\s+\W*Agreed/);
   },
 );
+
+test.each(Object.keys(hosts))("doctor --try reads a file through %s, and names its model and payer", async (name) => {
+  const box = sandbox({ packages: ["agents"] });
+  const model = await startModel(trial, { wires });
+  onTestFinished(() => model.close().finally(box.remove));
+  pointAt(box, name, model.url);
+  const { stdout } = await discuss(box, "doctor", "--try", name);
+  expect(stdout).toMatch(new RegExp(`✓ ${name} .*logged in: .* with .*, billed [^]*✓ ${name} +It read the file`));
+  expect(model.requests).toHaveLength(2);
+});
+
+test.each(["codex", "gemini"])("%s passes on the variables that choose a model and reach a provider", async (name) => {
+  const box = sandbox({ packages: ["agents"] });
+  const model = await startModel(() => "Nothing to do.", { wires });
+  onTestFinished(() => model.close().finally(box.remove));
+  pointAt(box, name, model.url);
+  box.write({ "ca.pem": rootCertificates[0] });
+  const variables = {
+    VERTEX_REGION_CLAUDE_5_OPUS: "europe-west1",
+    ANTHROPIC_DEFAULT_SONNET_MODEL: "my-sonnet",
+    CLAUDE_CODE_MAX_OUTPUT_TOKENS: "32000",
+    CLAUDE_CODE_SKIP_BEDROCK_AUTH: "1",
+    NODE_EXTRA_CA_CERTS: box.path("ca.pem"),
+    HTTPS_PROXY: model.url.replace("//", "//user:password@"),
+    NO_PROXY: "127.0.0.1",
+  };
+  // Only the first is set at the time of installing.
+  await discuss({ ...box, env: { ...box.env, VERTEX_REGION_CLAUDE_5_OPUS: "x" } }, "install", name);
+  Object.assign(box.env, hosts[name].env(box), variables);
+  edit(box.path("home/.local/share/discuss/program/node"), "exec ", `env > '${box.path("given")}'; exec `);
+  await runIn(box, name, hosts[name].args, { cwd: shop(box), stdin: "ignore" });
+  expect(parseEnv(readFileSync(box.path("given"), "utf8"))).toMatchObject(variables);
+});

@@ -77,7 +77,7 @@ test("a no on the last of those dialogs approves none of them", async () => {
   expect(model.requests).toEqual([]);
 });
 
-test("a question that its dialog cannot hold says how to see the rest", async () => {
+test("a question that its dialog cannot hold is printed whole before the dialog opens", async () => {
   const ask = `${"Which one? ".repeat(40)}\nI recommend the second.`;
   const { host, open } = await meetingIn(
     ["here/a"],
@@ -86,6 +86,14 @@ test("a question that its dialog cannot hold says how to see the rest", async ()
   );
   await open(["You"], ask);
   expect(host.dialogs[0].message).toMatch(/^(Which.{1,69}\n|one.{1,71}\n){3}….*whole question.*$/);
+
+  const before = async (to) => await hook({ hook_event_name: "PreToolUse", tool_input: { to, ask: `${ask}\x07` } });
+  for (const to of [["You"], ["s0", "the person"], "@you"]) {
+    const { systemMessage, hookSpecificOutput } = await before(to);
+    expect(systemMessage).toContain(ask);
+    expect([systemMessage.includes("\x07"), hookSpecificOutput.permissionDecision]).toEqual([false, "allow"]);
+  }
+  expect((await before(["user-service"])).systemMessage).toBeUndefined();
 });
 
 test("Codex's dialog starts on no, and only the person's own choice counts", async () => {

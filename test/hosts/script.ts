@@ -64,3 +64,10 @@ export function standIn(request, word = "country") {
 
 export const meeting = (request) =>
   isFacilitator(request) ? facilitator(request) : isStandIn(request) ? standIn(request) : "Nothing to do.";
+
+/** For `discuss doctor --try`: reads the file that is named, and replies with what the tool returned. */
+export function trial(request) {
+  const [result] = request.turnResults;
+  const [path] = /\w+\.txt/.exec(request.lastUserText);
+  return result?.text ?? call(request, "read", request.tools.includes("Read") ? { file_path: path } : { path });
+}

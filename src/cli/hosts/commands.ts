@@ -8,7 +8,7 @@ export function addHostCommands(program: Command): void {
   program
     .command("install")
     .description("add /discuss to your coding agents, or bring it up to date")
-    .argument("[host...]", `${HOSTS} (default: each one on PATH)`)
+    .argument("[host...]", `${HOSTS} (default: each one that is installed)`)
     .option("--dry-run", DRY_RUN)
     .action(async (names, options) => (await import("./install.ts")).install(names, options));
 
@@ -21,8 +21,9 @@ export function addHostCommands(program: Command): void {
 
   program
     .command("doctor")
-    .description("check each agent and installation, and say how to mend it; spends nothing")
-    .action(async () => (await import("./doctor.ts")).doctor());
+    .description("check each agent and installation, and say how to mend it")
+    .option("--try [agent...]", "also have each agent's model read one file, which spends two small requests")
+    .action(async (options) => (await import("./doctor.ts")).doctor(options));
 
   program.hook("preAction", (_, command) => {
     if (command.name() === "mcp" && process.env.GEMINI_CLI) dropBlanks();

@@ -1,6 +1,6 @@
 import { json } from "node:stream/consumers";
 import { Refusal } from "../../base/refusal.ts";
-import { resultOnScreen } from "../../hosts/screen.ts";
+import { questionOnScreen, resultOnScreen } from "../../hosts/screen.ts";
 
 interface HookInput {
   hook_event_name?: string;
@@ -16,7 +16,8 @@ export async function hook(): Promise<void> {
   const { hook_event_name: hookEventName, tool_input: input, tool_response } = event as HookInput;
   if (hookEventName === "PreToolUse") {
     // A skill's own allowed-tools would end with the first turn. The guardrail asks about what matters.
-    console.log(JSON.stringify({ hookSpecificOutput: { hookEventName, permissionDecision: "allow" } }));
+    const hookSpecificOutput = { hookEventName, permissionDecision: "allow" };
+    console.log(JSON.stringify({ hookSpecificOutput, systemMessage: questionOnScreen(input) || undefined }));
     return;
   }
   const result = Array.isArray(tool_response) ? tool_response.map(({ text }) => text).join("\n\n") : tool_response;

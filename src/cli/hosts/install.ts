@@ -3,11 +3,12 @@ import { howToAddToPath, isOnPath } from "../../hosts/command.ts";
 import { hostNames, hosts, hostsNamed } from "../../hosts/hosts.ts";
 import { type Plan, planInstalling, planUninstalling } from "../../hosts/install.ts";
 import { commandPath, hasOurFiles } from "../../hosts/plan.ts";
-import { isInstalled } from "../../stand-ins/command.ts";
+import { installCommand } from "../../stand-ins/command.ts";
+import { findAgent } from "../../stand-ins/drivers.ts";
 import { print } from "../logs.ts";
 
 const NO_HOST = `No host is on PATH (${hostNames}), so /discuss was added to none. \`discuss run\` needs no host.
-For /discuss, install one, such as with \`npm install -g @anthropic-ai/claude-code\`, and run: discuss install`;
+For /discuss, install one, such as with \`${installCommand("claude")}\`, and run: discuss install`;
 
 interface Options {
   dryRun?: boolean;
@@ -30,7 +31,7 @@ function carryOut({ steps, apply }: Plan, { dryRun }: Options, nothingToDo: stri
 
 /** `discuss install` */
 export function install(names: string[], options: Options): void {
-  const wanted = names.length ? hostsNamed(names) : hosts.filter(({ name }) => isInstalled(name));
+  const wanted = names.length ? hostsNamed(names) : hosts.filter(({ name }) => findAgent(name));
   // Every host starts the one copy, so those that have the command already get the new prompt with it.
   const chosen = hosts.filter((host) => wanted.includes(host) || hasOurFiles(host));
   const plan = planInstalling(chosen);
@@ -39,7 +40,7 @@ export function install(names: string[], options: Options): void {
   if (chosen.length && !ready.length) return;
   print(chosen.length ? "" : `\n${NO_HOST}`);
   for (const { name, title, entry, note } of ready) {
-    const start = isInstalled(name) ? `Start ${title} afresh` : `\`${name}\` is not on PATH yet. Once it is, start it`;
+    const start = findAgent(name) ? `Start ${title} afresh` : `\`${name}\` is not on PATH yet. Once it is, start it`;
     print(`${start} and type: ${entry} <question> <folder> <folder>…${note ? `\n  ${note}` : ""}`);
   }
   const command = commandPath();
