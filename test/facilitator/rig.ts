@@ -3,8 +3,8 @@ import { stripVTControlCharacters } from "node:util";
 import { execa } from "execa";
 import { onTestFinished } from "vitest";
 import { startModel } from "../../scripted-model/server.mjs";
-import { shellWord } from "../../src/base/text.ts";
 import { binary, sandbox } from "../support/sandbox.mjs";
+import { inTerminal } from "../support/terminal.mjs";
 
 export const QUIET = "I AM HAPPY FOR NOW!!!";
 
@@ -63,11 +63,7 @@ export async function rig({ facilitator, seat = (_request) => `Action 1: Do my p
     /** `discuss run` on a real pseudo-terminal. */
     terminal(args: string[], env = {}) {
       const command = [process.execPath, binary, "run", ...args];
-      const wrapped =
-        process.platform === "darwin"
-          ? ["-q", "/dev/null", ...command]
-          : ["-qefc", `exec ${command.map(shellWord).join(" ")}`, "/dev/null"];
-      const child = start("/usr/bin/script", wrapped, { env: { TERM: "xterm-256color", ...env } });
+      const child = start(...inTerminal(command), { env: { TERM: "xterm-256color", ...env } });
       let raw = "";
       child.stdout.setEncoding("utf8").on("data", (chunk) => (raw += chunk));
       return {

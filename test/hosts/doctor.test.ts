@@ -19,6 +19,9 @@ async function machine(script = trial, packages = []) {
 test("--try announces what it will spend, and has each agent read one file in two requests", async () => {
   const { box, model } = await machine(trial, ["claude"]);
   const { stdout, exitCode } = await discuss(box, "doctor", "--try");
+  for (const name of ["claude", "api"]) {
+    expect(stdout).toMatch(new RegExp(`✓ ${name} .*: claude-\\S+, billed to ANTHROPIC_API_KEY`));
+  }
   expect(stdout).toMatch(/Trying claude, api: .*two small model requests.*\n {2}✓ claude +It read the file/);
   expect(stdout).toMatch(/✓ api +It read the file and answered \([\d.]+ s, \d+ tokens/);
   expect([exitCode, model.requests.length]).toEqual([0, 4]);

@@ -1,20 +1,11 @@
 import { appendFileSync, existsSync, mkdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { execaSync } from "execa";
 import { expect, test } from "vitest";
 import { gate, opening, project, QUIET } from "../support/meeting.mjs";
+import { descendants, isRunning } from "../support/processes.mjs";
 import { binary } from "../support/sandbox.mjs";
 
 const occurrences = (text, part) => text.split(part).length - 1;
-
-function descendants(pid) {
-  const rows = execaSync("ps", ["-A", "-o", "pid=,ppid=,stat="])
-    .stdout.split("\n")
-    .map((row) => row.trim().split(/\s+/));
-  const living = rows.filter(([, , state]) => !state.startsWith("Z"));
-  const below = (parent) => living.filter(([, ppid]) => ppid === parent).flatMap(([child]) => [child, ...below(child)]);
-  return { below: below(String(pid)), living: living.map(([each]) => each) };
-}
 
 test("a server killed in mid-turn leaves the turn interrupted and charged, and the seat is sent it all again", async () => {
   const shop = await project(() => (shop.model.requests.length === 1 ? { hang: true } : QUIET));
@@ -36,21 +27,18 @@ test.each(["SIGKILL", "SIGINT", "close"])("no stand-in outlives a server that en
   const host = await shop.host();
   host.speak({ ...opening, seats: ["ui", "rules"], to: ["ui"] }).catch(() => {});
   await expect.poll(() => shop.model.requests.length).toBe(1);
-  const { below } = descendants(host.pid);
+  const below = descendants(host.pid).map(({ pid }) => pid);
   expect(below.length).toBeGreaterThanOrEqual(2);
   if (how === "close") await host.close();
   else process.kill(host.pid, how);
-  await expect.poll(() => descendants(host.pid).living.filter((pid) => below.includes(pid))).toEqual([]);
+  await expect.poll(() => below.filter(isRunning)).toEqual([]);
 });
 
 test("an idle stand-in exits and resumes; if its saved session is gone, a new one is given the whole log", async () => {
   let turn = 0;
   const shop = await project(() => `reply-${++turn}.`, { packages: ["claude"], config: { idleSeconds: 0.5 } });
   const host = await shop.host();
-  const standIns = () =>
-    descendants(host.pid).below.filter((pid) =>
-      execaSync("ps", ["-o", "comm=", "-p", pid], { reject: false }).stdout.includes("claude"),
-    );
+  const standIns = () => descendants(host.pid).filter(({ args }) => /^\\S*claude/.test(args));
   await host.speak({ ...opening, seats: ["ui"] });
   await expect.poll(standIns).toEqual([]);
   await host.speak({ to: ["ui"], ask: "Second?" });

@@ -1,9 +1,9 @@
-import { execaSync } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { startModel } from "../../scripted-model/server.mjs";
 import { agentOf, pointAt, wires } from "../support/agents.mjs";
 import { startHost } from "../support/host.mjs";
 import { QUIET } from "../support/meeting.mjs";
+import { descendants, isRunning } from "../support/processes.mjs";
 import { sandbox } from "../support/sandbox.mjs";
 
 const seats = { claude: "Checkout", codex: "Rules", gemini: "Billing", opencode: "Shipping" };
@@ -31,18 +31,9 @@ async function mixed(script) {
 }
 
 /** Every process below that one, the agents' own children included. */
-function descendantsOf(pid: number): number[] {
-  const rows = processTable();
-  const below = (parent) => rows.flatMap(([child, ppid]) => (ppid === parent ? [child, ...below(child)] : []));
-  return below(pid);
-}
+const descendantsOf = (server: number) => descendants(server).map(({ pid }) => pid);
 
-const processTable = () =>
-  [...execaSync("ps", ["-A", "-o", "pid=,ppid=,stat="]).stdout.matchAll(/(\d+) +(\d+) +[^Z\s]/g)].map((row) =>
-    row.slice(1).map(Number),
-  );
-
-const stillRunning = (pids) => processTable().filter(([pid]) => pids.includes(pid));
+const stillRunning = (pids) => pids.filter(isRunning);
 
 test("a Claude, a Codex, a Gemini and an OpenCode seat reach one summary", async () => {
   const { model, host } = await mixed((seat, { lastUserText, turnResults, tools }) => {

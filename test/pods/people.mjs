@@ -5,13 +5,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { startHost } from "../support/host.mjs";
 import { binary, sandbox } from "../support/sandbox.mjs";
+import { inTerminal } from "../support/terminal.mjs";
 
 export const QUIET = "I AM HAPPY FOR NOW!!!";
 
 /** The name under which a stand-in's request was made. */
 export const speakerOf = ({ system }) => /You are (.+?), (?:in a meeting|the stand-in)/.exec(system)?.[1];
-
-const quoted = (words) => words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
 
 /** Signs up on the server, and runs `discuss pod init`. `close` ends whatever this user has started. */
 export async function newUser(server, name, model) {
@@ -33,7 +32,7 @@ export async function newUser(server, name, model) {
     start(args, { terminal, env } = {}) {
       const command = [process.execPath, binary, ...args];
       const child = terminal
-        ? execa("/usr/bin/script", ["-qec", `exec ${quoted(command)}`, "/dev/null"], options(env))
+        ? execa(...inTerminal(command), options(env))
         : execa(command[0], command.slice(1), { ...options(env), stdin: "ignore" });
       let over = false;
       const started = {

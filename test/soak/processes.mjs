@@ -1,21 +1,7 @@
-import { execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
+import { processes as living } from "../support/processes.mjs";
 
-async function living() {
-  const { stdout } = await promisify(execFile)("ps", ["-A", "-o", "pid=,ppid=,stat=,comm="]);
-  const rows = stdout.split("\n").map((row) => row.trim().split(/\s+/));
-  return rows.flatMap(([pid, parent, state, name]) =>
-    name && !state.startsWith("Z") ? { pid: Number(pid), parent: Number(parent), name } : [],
-  );
-}
-
-/** Everything that a process has started, parents first. */
-export async function descendants(pid) {
-  const all = await living();
-  const below = (of) => all.filter(({ parent }) => parent === of).flatMap((child) => [child, ...below(child.pid)]);
-  return below(pid);
-}
+export { descendants } from "../support/processes.mjs";
 
 export function kill(pid) {
   try {
@@ -37,8 +23,8 @@ export async function eventually(holds, ms) {
 /** Those of the processes that are still there after `ms`. They are killed, so that a failed soak leaves none. */
 export async function survivors(processes, ms) {
   let left = processes;
-  await eventually(async () => {
-    left = (await living()).filter(({ pid }) => left.some((each) => each.pid === pid));
+  await eventually(() => {
+    left = living().filter(({ pid }) => left.some((each) => each.pid === pid));
     return !left.length;
   }, ms);
   for (const { pid } of left) kill(pid);

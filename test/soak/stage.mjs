@@ -83,7 +83,7 @@ export class Stage {
 
   /** Ends a server by killing the "server", its "host" or "both", or by a "close". */
   async end(server, how) {
-    const below = await descendants(server.host.pid);
+    const below = descendants(server.host.pid);
     server.alive = false;
     if (how === "host" || how === "both") kill(server.host.pid);
     if ((how === "server" || how === "both") && below[0]) kill(below[0].pid);
@@ -94,7 +94,7 @@ export class Stage {
 
   async killStandIn(server, pick) {
     const agents = this.#agents().map(({ pid }) => pid);
-    const standIn = pick((await descendants(server.host.pid)).filter(({ pid }) => agents.includes(pid)));
+    const standIn = pick(descendants(server.host.pid).filter(({ pid }) => agents.includes(pid)));
     if (standIn) kill(standIn.pid);
     return standIn !== undefined;
   }
@@ -104,8 +104,8 @@ export class Stage {
   }
 
   async #expectGone(processes, how) {
-    for (const { name } of await survivors(processes, this.exitMs))
-      this.ledger.fault("process left", `${name} (${how})`);
+    for (const { args } of await survivors(processes, this.exitMs))
+      this.ledger.fault("process left", `${args} (${how})`);
   }
 
   review() {

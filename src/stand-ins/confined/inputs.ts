@@ -27,7 +27,7 @@ export const wrapUpFileIn = (scratch: string): string => join(scratch, "wrap-up"
 /** The part of a role that an agent is started with. */
 export type AgentRole = Pick<Role, "workspace" | "system"> & { seat?: { model?: string } };
 
-export function inputsOf(agent: string, { seat, workspace, system: role }: AgentRole, scratch: string): AgentInputs {
+export function inputsOf({ seat, workspace, system: role }: AgentRole, scratch: string): AgentInputs {
   const model = seat?.model;
   if (!workspace) return { system: role, model, scratch };
   const [command, ...args] = ownCommand("workspace", ...workspaceArguments(workspace));
