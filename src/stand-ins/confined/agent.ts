@@ -82,7 +82,7 @@ async function openNow(agent: Agent, role: AgentRole) {
   let child: AgentProcess | undefined;
   let timer: NodeJS.Timeout | undefined;
   try {
-    const started = await agent.start(inputsOf(role, scratch.path));
+    const started = await agent.start(inputsOf(agent.command, role, scratch.path));
     const cleared = started.child.ended.then(scratch.remove).then(started.clear);
     child = { ...started.child, stop: () => started.child.stop().then(() => cleared) };
     const late = new Promise<never>((_, reject) => {

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { ownCommand } from "../../base/package.ts";
 import { withInstructions } from "../../workspace/instructions.ts";
-import { workspaceArguments } from "../../workspace/workspace.ts";
+import { workspaceArguments, workspaceEnvironment } from "../../workspace/workspace.ts";
 import type { Role } from "../stand-in.ts";
 import { WRAP_UP_FILE } from "./wrap-up.ts";
 
@@ -27,15 +27,14 @@ export const wrapUpFileIn = (scratch: string): string => join(scratch, "wrap-up"
 /** The part of a role that an agent is started with. */
 export type AgentRole = Pick<Role, "workspace" | "system"> & { seat?: { model?: string } };
 
-export function inputsOf({ seat, workspace, system: role }: AgentRole, scratch: string): AgentInputs {
+export function inputsOf(agent: string, { seat, workspace, system: role }: AgentRole, scratch: string): AgentInputs {
   const model = seat?.model;
   if (!workspace) return { system: role, model, scratch };
   const [command, ...args] = ownCommand("workspace", ...workspaceArguments(workspace));
   const note = `Your workspace is not the working folder. Only the ${SERVER} tools reach it, by relative paths.`;
-  // It names the user's deny rules, and an agent may pass on little of its own environment.
-  const { CLAUDE_CONFIG_DIR } = process.env;
-  const env = { [WRAP_UP_FILE]: wrapUpFileIn(scratch), ...(CLAUDE_CONFIG_DIR && { CLAUDE_CONFIG_DIR }) };
-  const system = withInstructions(`${role}\n\n${note}`, workspace);
+  // An agent may pass on little of its own environment.
+  const env = { [WRAP_UP_FILE]: wrapUpFileIn(scratch), ...workspaceEnvironment() };
+  const system = withInstructions(`${role}\n\n${note}`, workspace, agent);
   return { system, model, scratch, server: { command, args, env } };
 }
 
