@@ -1,26 +1,26 @@
 // `npm run eval`: see eval/README.md.
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { install, root, run } from "../scripts/packages.mjs";
 import { table } from "./table.mjs";
 
 if (!existsSync(join(root, "node_modules"))) install(".");
-const { cases, program } = await import("./options.mjs");
-const { hold, packageFor } = await import("./hold.mjs");
-const { score } = await import("./score.mjs");
+const { checkOut } = await import("./checkout.mjs");
+const { chosenCases, program } = await import("./options.mjs");
+const { hasApiAccess } = await import("./product.mjs");
+const { takeSample } = await import("./sample.mjs");
 
 const options = program.parse().opts();
-const chosen = cases.filter(
-  ({ name, split }) => (options.case?.includes(name) ?? true) && (options.split ?? split) === split,
-);
-if (!chosen.length) program.error("No case is both named and in that split.");
+const chosen = chosenCases(options);
+const armNames = [...new Set(options.arm)];
 
-async function confirm(meetings) {
-  const each = `up to ${options.rounds} rounds each, and the facilitator's calls`;
-  console.error(`This spends money on your own model. Meetings: ${meetings}, with ${each}.`);
+async function confirm() {
+  const verdicts = chosen.length * options.samples;
+  console.error(`This spends money on your own model. Plans: ${verdicts * armNames.length}. Verdicts: ${verdicts}.`);
   if (options.yes) return;
-  if (!process.stdin.isTTY) program.error("Nothing was spent. To go ahead: npm run eval -- --yes");
+  if (!process.stdin.isTTY) program.error("Nothing was spent. To go ahead, add --yes.");
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await terminal.question("Go ahead? [y/N] ").catch(() => "");
   terminal.close();
@@ -35,45 +35,48 @@ function buildIfStale() {
   if (sources.some((file) => changed("src", file) > built)) run(process.execPath, ["scripts/build.mjs"]);
 }
 
-async function holdAll() {
-  const arms = [...new Set(options.arm)];
-  const rows = chosen.flatMap(({ name, split }) => arms.map((arm) => ({ case: name, split, arm })));
-  await confirm(rows.length);
-  buildIfStale();
-  const out = options.out ?? join(root, "eval", "results", new Date().toISOString().slice(0, 19).replaceAll(":", "-"));
-  mkdirSync(out, { recursive: true });
-  console.error(`Logs and results go to ${out}. Each meeting's .txt file can be followed as it runs.`);
-
-  const given = ["agent", "facilitator", "model", "rounds"].filter((name) => options[name]);
-  const flags = given.map((name) => `--${name}=${options[name]}`);
-  const report = { startedAt: new Date().toISOString(), flags, meetings: rows };
-  const products = new Map(arms.map((arm) => [arm, packageFor(arm)]));
-  const waiting = [...rows];
-  // Ctrl-C reaches the running meetings from the terminal. What they have is still scored.
-  process.on("SIGINT", () => waiting.splice(0));
-
-  async function work() {
-    for (let row = waiting.shift(); row; row = waiting.shift()) {
-      const wanted = chosen.find(({ name }) => name === row.case);
-      const meeting = { wanted, arm: row.arm, product: products.get(row.arm), flags };
-      Object.assign(row, await hold({ ...meeting, out: join(out, `${row.case}.${row.arm}`) }));
-      console.error(`${row.case}, ${row.arm}: ${row.status}`);
-      writeFileSync(join(out, "results.json"), `${JSON.stringify(report, null, 2)}\n`);
+/** Yields each sample of a case. The repositories are put outside this one, away from the facts. */
+async function* samplesOf(wanted, out, signal) {
+  const scratch = mkdtempSync(join(tmpdir(), "discuss-eval-"));
+  const work = join(scratch, "work");
+  try {
+    console.error(`${wanted.name}: checking out ${wanted.seats.length} repositories`);
+    await checkOut(wanted, work, options.from);
+    for (let n = 1; n <= options.samples && !signal.aborted; n++) {
+      console.error(`${wanted.name}: sample ${n} of ${options.samples}`);
+      const prefix = join(out, `${wanted.name}.${n}`);
+      yield { sample: n, ...(await takeSample(wanted, armNames, { ...options, scratch, work, prefix, signal })) };
     }
+  } catch (error) {
+    yield { error: `It could not be checked out. See --from in eval/README.md. ${error.message}` };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
   }
-  await Promise.all(rows.slice(0, options.jobs).map(work));
-  for (const folder of products.values()) rmSync(folder, { recursive: true });
-  for (const row of rows) row.status ??= "interrupted";
-  return report;
 }
 
-async function scoreOne() {
-  if (chosen.length > 1) program.error("--score needs one --case.");
-  const arm = options.arm.length === 1 ? options.arm[0] : "-";
-  const scored = await score(options.score, chosen[0], arm).catch((error) => program.error(error.message));
-  return { meetings: [{ case: chosen[0].name, arm, status: scored.outcome, log: options.score, ...scored }] };
+if (!hasApiAccess()) {
+  program.error("There is no model. Set ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL for a local server.");
+}
+await confirm();
+buildIfStale();
+
+const startedAt = new Date().toISOString();
+const out = options.out ?? join(root, "eval", "results", startedAt.slice(0, 19).replaceAll(":", "-"));
+mkdirSync(out, { recursive: true });
+console.error(`Plans and results go to ${out}.`);
+
+// Ctrl-C stops the spending, and the table still shows what was judged.
+const stop = new AbortController();
+process.once("SIGINT", () => stop.abort());
+
+const report = { startedAt, model: options.model, judge: options.judge, rounds: options.rounds, samples: [] };
+for (const wanted of chosen) {
+  if (stop.signal.aborted) break;
+  for await (const sample of samplesOf(wanted, out, stop.signal)) {
+    report.samples.push({ case: wanted.name, ...sample });
+    writeFileSync(join(out, "results.json"), `${JSON.stringify(report, null, 2)}\n`);
+  }
 }
 
-const report = await (options.score ? scoreOne() : holdAll());
-console.log(options.json ? JSON.stringify(report, null, 2) : table(report.meetings));
-if (report.meetings.some(({ error, status }) => error || status === "interrupted")) process.exitCode = 1;
+console.log(options.json ? JSON.stringify(report, null, 2) : table(report.samples));
+if (stop.signal.aborted || report.samples.some(({ error }) => error)) process.exitCode = 1;

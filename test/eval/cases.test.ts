@@ -1,55 +1,45 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
-import { root } from "../support/sandbox.mjs";
+import { execa } from "execa";
+import { expect, onTestFinished, test } from "vitest";
+import { cases } from "../../eval/cases.mjs";
+import { checkOut } from "../../eval/checkout.mjs";
+import { sandbox } from "../support/sandbox.mjs";
 
-const folder = join(root, "eval", "cases");
-const cases = readdirSync(folder).map((name) => ({
-  name,
-  projects: join(folder, name, "projects"),
-  ...JSON.parse(readFileSync(join(folder, name, "case.json"), "utf8")),
-}));
-
-test("half of the cases are for tuning, and half for reporting", () => {
-  expect(cases.map(({ split }) => split).sort()).toEqual(["report", "report", "tune", "tune"]);
+test.each(cases)("every fact of $name has a seat, anchors and a source", ({ facts, seats, split, files }) => {
+  expect(new Set(facts.map(({ id }) => id)).size).toBe(facts.length);
+  for (const { seat, anchors, source } of facts) {
+    expect(seats.map(({ name }) => name)).toContain(seat);
+    expect(source).toBeTruthy();
+    expect(anchors[0]).toMatch(/.:\d+$/);
+    if (split === "harness") expect(existsSync(join(files, seat, anchors[0].split(":")[0]))).toBe(true);
+  }
+  if (split !== "harness") for (const { commit } of seats) expect(commit).toMatch(/^[0-9a-f]{40}$/);
 });
 
-describe.each(cases)("$name", ({ projects, question, personAnswer, facts, actions, idle, decision }) => {
-  test("each fact's quote is in its owner's file", () => {
-    expect(new Set(facts.map(({ id }) => id)).size).toBe(facts.length);
-    for (const { owner, file, quote } of facts)
-      expect(readFileSync(join(projects, owner, file), "utf8")).toContain(quote);
-  });
+test("a seat has its commit and earlier tags, and no ref to anything later", async () => {
+  const box = sandbox();
+  onTestFinished(box.remove);
+  const git = async (folder: string, args: string[], env = {}) => {
+    const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+    const options = { cwd: box.path(folder), env: { ...box.env, ...env }, extendEnv: false };
+    return (await execa("git", [...identity, ...args], options)).stdout;
+  };
+  const mirror = "mirrors/shop+rules";
+  await git(".", ["init", "-b", "trunk", mirror]);
+  for (const year of [2020, 2021, 2022]) {
+    const env = { GIT_COMMITTER_DATE: `${year}-01-01T00:00:00Z` };
+    box.write({ [`${mirror}/year.txt`]: `${year}` });
+    await git(mirror, ["add", "."]);
+    await git(mirror, ["commit", "-m", `${year}`], env);
+    await git(mirror, ["tag", "-m", "Release", `v${year}`], env);
+  }
+  await git(mirror, ["branch", "later"]);
 
-  test("owners are projects, and an idle one owns nothing", () => {
-    const owners = [...facts, ...actions].map(({ owner }) => owner);
-    expect(readdirSync(projects)).toEqual(expect.arrayContaining([...owners, ...idle]));
-    expect(owners.filter((owner) => idle.includes(owner))).toEqual([]);
-  });
-
-  test("each pattern is met by what it stands for, and not by the question", () => {
-    for (const { about, patterns } of [...facts, ...actions, decision]) {
-      expect(patterns).not.toEqual([]);
-      for (const pattern of patterns) {
-        expect.soft(about).toMatch(new RegExp(pattern, "i"));
-        expect.soft(question).not.toMatch(new RegExp(pattern, "i"));
-      }
-    }
-  });
-
-  test("stating one fact brings out no other of the same project", () => {
-    for (const { id, owner, about } of facts) {
-      const met = facts.filter(
-        (fact) => fact.owner === owner && fact.patterns.every((pattern) => new RegExp(pattern, "i").test(about)),
-      );
-      expect.soft(met.map((fact) => fact.id)).toEqual([id]);
-    }
-  });
-
-  test("repeating the question and the person's answer brings out no fact", () => {
-    const echo = `${question}\n${personAnswer}`;
-    expect(facts.filter(({ patterns }) => patterns.every((pattern) => new RegExp(pattern, "i").test(echo)))).toEqual(
-      [],
-    );
-  });
+  const seat = { name: "api", repo: "shop/rules", commit: await git(mirror, ["rev-parse", "HEAD~"]) };
+  await checkOut({ seats: [seat] }, box.path("work"), box.path("mirrors", "{owner}+{name}"));
+  expect(readFileSync(box.path("work/api/year.txt"), "utf8")).toBe("2021");
+  expect(await git("work/api", ["log", "--all", "--reflog", "--format=%s"])).toBe("2021\n2020");
+  expect(await git("work/api", ["tag"])).toBe("v2020\nv2021");
+  expect(await git("work/api", ["remote", "get-url", "origin"])).toBe("https://github.com/shop/rules.git");
 });

@@ -1,1 +1,0 @@
-CREATE TABLE stars (file_id bigint PRIMARY KEY REFERENCES files ON DELETE CASCADE);

@@ -1,3 +1,0 @@
-module example.com/identity
-
-go 1.22

@@ -1,4 +1,0 @@
-export const tuning = {
-  doorAllowance: 12,
-  repeatAfterMinutes: 30,
-};

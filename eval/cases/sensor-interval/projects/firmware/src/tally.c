@@ -1,3 +1,0 @@
-#include "tally.h"
-
-tally_t tally;

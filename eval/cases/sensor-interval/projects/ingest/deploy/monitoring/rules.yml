@@ -1,7 +1,0 @@
-groups:
-  - name: ingest
-    interval: 1m
-    rules:
-      - alert: HostDown
-        expr: up{job="ingest-host"} == 0
-        for: 5m

@@ -1,2 +1,0 @@
-CREATE INDEX readings_at ON readings USING brin (at);
-CREATE INDEX devices_site ON devices (site);

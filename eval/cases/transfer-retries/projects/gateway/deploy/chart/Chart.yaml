@@ -1,3 +1,0 @@
-apiVersion: v2
-name: gateway
-version: 1.14.0

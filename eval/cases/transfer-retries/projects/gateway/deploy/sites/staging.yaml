@@ -1,4 +1,0 @@
-replicas: 2
-host: api.staging.example.com
-env:
-  REDIS_ADDR: redis:6379

@@ -1,3 +1,0 @@
-package app.help
-
-val topics = listOf("cards", "transfers", "fees", "lost-phone").associateWith { "https://help.example.com/$it" }

@@ -1,3 +1,0 @@
-package app.nav
-
-enum class Screen { Home, Send, Payees, Help, Settings }

@@ -1,3 +1,0 @@
-package app.settings
-
-data class Preferences(val darkTheme: Boolean = false, val hideBalance: Boolean = false)
