@@ -76,7 +76,10 @@ async function singleAgent(prompts, { question, seats }, { work, home, model, si
   try {
     const system = [...prompts.map(prompt), describeWorkspace(seats, work)].join(" ");
     const conversation = new Conversation({ system, tools: await toolsOf(client), context: {}, model });
-    const { text, usage, cut } = await conversation.say(question, { signal, maxRequests: SINGLE_AGENT_REQUESTS });
+    const { text, usage, cut } = await conversation.say(question, {
+      signal,
+      requests: { left: SINGLE_AGENT_REQUESTS },
+    });
     return { plan: text, steps: 1, usage, status: cut ? "cut short" : "answered" };
   } finally {
     await client.close();

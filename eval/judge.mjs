@@ -29,7 +29,11 @@ export async function judge(wanted, plans, { model, signal }) {
 
   const conversation = new Conversation({ system, tools: [tool], context: {}, model });
   const ask = `${packetOf(wanted, lettered)}\n\nGive your verdict by calling the verdict tool.`;
-  const { usage } = await conversation.say(ask, { signal, maxRequests: ATTEMPTS, finished: () => Boolean(judged) });
+  const { usage } = await conversation.say(ask, {
+    signal,
+    requests: { left: ATTEMPTS },
+    finished: () => Boolean(judged),
+  });
   if (!judged) throw new Error("The judge gave no verdict. Try another with --judge.");
   return { ...judged, usage };
 }
