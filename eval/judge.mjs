@@ -4,7 +4,8 @@ import { root } from "../scripts/packages.mjs";
 import { Conversation } from "./product.mjs";
 import { packetOf, readVerdict, shuffledUnderLetters } from "./verdict.mjs";
 
-const ATTEMPTS = 4;
+/** Three verdicts. Calls in the last request are not run. */
+const REQUESTS = 4;
 const system = readFileSync(join(root, "eval", "prompts", "judge.md"), "utf8");
 
 /** Has a fresh model judge one case's plans, given as `{ arm, plan }`. Its `arms` has each arm's facts and ranks. */
@@ -29,11 +30,11 @@ export async function judge(wanted, plans, { model, signal }) {
 
   const conversation = new Conversation({ system, tools: [tool], context: {}, model });
   const ask = `${packetOf(wanted, lettered)}\n\nGive your verdict by calling the verdict tool.`;
-  const { usage } = await conversation.say(ask, {
-    signal,
-    requests: { left: ATTEMPTS },
-    finished: () => Boolean(judged),
+  const requests = { left: REQUESTS };
+  const exchange = { signal, requests, finished: () => Boolean(judged) };
+  const reply = await conversation.say(ask, exchange).catch((error) => {
+    if (requests.left > 0) throw error;
   });
   if (!judged) throw new Error("The judge gave no verdict. Try another with --judge.");
-  return { ...judged, usage };
+  return { ...judged, usage: reply.usage };
 }

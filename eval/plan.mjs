@@ -11,7 +11,7 @@ export function planOf({ summary, actions = [] }) {
 export function serialSteps(entries) {
   const depths = new Map();
   let answered = 0;
-  for (const { n, to, replyTo } of entries) {
+  for (const { n, facts: { to, replyTo } = {} } of entries) {
     if (to?.some((name) => name !== "You")) depths.set(n, answered + 1);
     answered = Math.max(answered, depths.get(replyTo) ?? 0);
   }

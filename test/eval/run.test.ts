@@ -96,6 +96,14 @@ test("a verdict that leaves something out is sent back", async () => {
   expect(model.requests.at(-1).toolResults[0].text).toContain("facts.A needs 0, 0.5 or 1 for: one-worker-id");
 });
 
+test("a judge that never mends its verdict is stopped", async () => {
+  const { evaluate, model } = await harness(() => callVerdict({}));
+  const { stdout, exitCode } = await evaluate(...invented, "--arm", "plain");
+  expect(exitCode).toBe(1);
+  expect(stdout).toBe("order-ids: judge: The judge gave no verdict. Try another with --judge.");
+  expect(model.requests.filter(isJudge)).toHaveLength(4);
+});
+
 test("with no verdict there is no score, and the plans are kept", async () => {
   const { evaluate, kept } = await harness(() => "They are all fine.");
   const { stdout, exitCode } = await evaluate(...invented, "--arm", "plain");
