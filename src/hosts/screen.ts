@@ -10,9 +10,6 @@ const HEAD = /^\[[^\n]+\] #\d+(?: to [^\n]+)?$/m;
 /** What code adds after the entries for the facilitator alone: the action ids, and the calls that it should make. */
 const FOR_THE_MODEL = /^Actions:\n- |\bstatus\(\{(?:wait: true|since: \d+)\}\)/;
 
-/** The ways in which `speak` lets the facilitator name the person. */
-const PERSON = /(^|,)\s*@?(you|(the )?(person|user))\s*(,|$)/i;
-
 const bold = (text: string) => `\x1b[1m${text}\x1b[22m`;
 
 /** Cuts the longest texts until all fit. */
@@ -33,19 +30,8 @@ function share(texts: string[]): string[] {
 const emphasised = (text: string) =>
   text.replace(/^#{1,6} (.+)$|\*\*(?=\S)([^*\n]+)\*\*/gm, (_, heading, strong) => bold(heading ?? strong));
 
-type Call = { to?: unknown; ask?: unknown };
-
-const isForPerson = (to: unknown) => [to].flat().some((name) => PERSON.test(String(name)));
-
-/** A question to the person, shown before its dialog opens, since that holds only a few lines. */
-export function questionOnScreen({ to, ask }: Call = {}): string {
-  if (typeof ask !== "string" || !isForPerson(to)) return "";
-  const [question = ""] = share([printable(ask).trim()]);
-  return `\n${bold("[Facilitator]")} to You\n${emphasised(question)}`;
-}
-
 /** What the person should see of a verb's result: what was said, where the log is, and how things stand. */
-export function resultOnScreen(result: string, { to, ask }: Call = {}): string {
+export function resultOnScreen(result: string, { to, ask }: { to?: unknown; ask?: unknown } = {}): string {
   const paragraphs = printable(result).split("\n\n");
   if (result.startsWith("[Summary]\n")) {
     const log = paragraphs.pop();
@@ -57,8 +43,7 @@ export function resultOnScreen(result: string, { to, ask }: Call = {}): string {
   const text = paragraphs.join("\n\n").replace(/\n\[Discuss\] Actions recorded: .*/g, "");
   const entries = text.split(new RegExp(`(?=${HEAD.source})`, "m")).filter((entry) => HEAD.test(entry));
   // The result leaves out what the facilitator asked, since it knows. An ask that was paused reached nobody.
-  const isAsked =
-    typeof ask === "string" && !isForPerson(to) && (entries.length > 0 || result.includes("still speaking"));
+  const isAsked = typeof ask === "string" && (entries.length > 0 || result.includes("still speaking"));
   const asked = isAsked ? [printable(`[Facilitator] #0 to ${oneLine([to].flat().join(", "))}\n${ask}`)] : [];
   const shown = share([...asked, ...entries.slice(-40)].map((entry) => entry.trim()));
   if (!shown.length) return "";

@@ -4,7 +4,7 @@ import { FOR_EVER_MS } from "../base/limits.ts";
 import { printable } from "../base/text.ts";
 import type { Person } from "../meeting/index.ts";
 import type { HostTraits } from "./hosts.ts";
-import { approvalPages, questionPage } from "./pages.ts";
+import { approvalPages, questionPages } from "./pages.ts";
 
 /** Nobody reads a dialog and answers it in this time. */
 const UNSEEN_MS = 500;
@@ -13,6 +13,7 @@ type Fields = ElicitRequestFormParams["requestedSchema"]["properties"];
 
 /** It starts on no, so that a stray Enter spends nothing. */
 const YES_OR_NO: Fields = { approve: { type: "boolean", title: "Approve", default: false } };
+const ANSWER: Fields = { answer: { type: "string", title: "Your answer" } };
 
 /** The host's own dialogs, if it has them. */
 export function dialogsOf(server: Server, host: HostTraits): Pick<Person, "approve" | "ask"> | undefined {
@@ -38,11 +39,13 @@ export function dialogsOf(server: Server, host: HostTraits): Pick<Person, "appro
       return true;
     },
     async ask(question, signal) {
-      const result = await show(
-        questionPage(question, host.shows),
-        { answer: { type: "string", title: "Your answer" } },
-        signal,
-      );
+      const pages = questionPages(question, host.shows);
+      for (const page of pages.slice(0, -1)) {
+        // Enter alone declines, so either button turns the page.
+        const turned = await show(page, {}, signal);
+        if (!turned || turned.action === "cancel") return undefined;
+      }
+      const result = await show(pages.at(-1) ?? "", ANSWER, signal);
       const answer = result?.action === "accept" ? result.content?.answer : undefined;
       return typeof answer === "string" ? answer : undefined;
     },

@@ -22,23 +22,27 @@ function wrap(line: string, columns: number): string[] {
 
 const linesOf = (text: string) => text.split("\n").filter((line) => line.trim());
 
-/** An approval as one dialog or several, so that each question and each listed folder is seen whole before a yes. */
-export function approvalPages(text: string, size?: Size): string[] {
-  if (!size) return [text];
-  const lines = linesOf(text).flatMap((line) => (/^ |\?/.test(line) ? wrap(line, size.columns) : line));
+/** Lines as one dialog or several. `next` says how to go on from a part, and `last` how to finish. */
+function paginate(lines: string[], size: Size, next: string, last: string): string[] {
   if (lines.length <= size.lines) return [lines.join("\n")];
   const each = size.lines - 1;
   const total = Math.ceil(lines.length / each);
   return Array.from({ length: total }, (_, i) => {
-    const foot = `(Part ${i + 1} of ${total}. Accept ${i + 1 < total ? "shows the next" : "approves them all"}.)`;
+    const foot = `(Part ${i + 1} of ${total}. ${i + 1 < total ? next : last}.)`;
     return [...lines.slice(i * each, (i + 1) * each), foot].join("\n");
   });
 }
 
-/** As much of a question as fits. The hook has printed all of it above the dialog, unless hooks are off. */
-export function questionPage(text: string, size?: Size): string {
-  if (!size) return text;
-  const lines = linesOf(text.slice(0, 2000)).flatMap((line) => wrap(line, size.columns));
-  const cut = [...lines.slice(0, size.lines - 1), "… (The whole question is above, or press ctrl+o.)"];
-  return (lines.length > size.lines ? cut : lines).join("\n");
+/** An approval in parts, so that each question and each listed folder is seen whole before a yes. */
+export function approvalPages(text: string, size?: Size): string[] {
+  if (!size) return [text];
+  const lines = linesOf(text).flatMap((line) => (/^ |\?/.test(line) ? wrap(line, size.columns) : line));
+  return paginate(lines, size, "Accept shows the next", "Accept approves them all");
+}
+
+/** A question in parts. Nothing else can show it: the host prints a hook's message only once the call has returned. */
+export function questionPages(text: string, size?: Size): string[] {
+  if (!size) return [text];
+  const lines = linesOf(text).flatMap((line) => wrap(line, size.columns));
+  return paginate(lines, size, "Enter shows the next; ctrl+o shows all", "That is the whole question");
 }

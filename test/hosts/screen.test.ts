@@ -77,23 +77,28 @@ test("a no on the last of those dialogs approves none of them", async () => {
   expect(model.requests).toEqual([]);
 });
 
-test("a question that its dialog cannot hold is printed whole before the dialog opens", async () => {
-  const ask = `${"Which one? ".repeat(40)}\nI recommend the second.`;
+test("a long question is shown whole, in parts that either button turns, and the last takes the answer", async () => {
+  const ask = `${"Which one? ".repeat(40)}\n\nI recommend the second.`;
+  const dialog = ({ message, requestedSchema }) =>
+    requestedSchema.properties.answer
+      ? { action: "accept", content: { answer: "The first." } }
+      : { action: message.includes("Part 1") ? "decline" : "accept", content: {} };
+  const { host, open } = await meetingIn(["here/a"], () => "Fine.", dialog);
+  expect((await open(["You"], ask)).text).toContain("The first.");
+  const pages = host.dialogs.map(({ message }) => message.split("\n"));
+  expect(pages.map((lines) => lines.length)).toEqual([4, 4, 4]);
+  for (const line of pages.flat()) expect(line.length).toBeLessThanOrEqual(74);
+  expect(pages.flatMap((lines) => lines.slice(0, -1)).join("")).toBe(ask.replaceAll("\n", ""));
+});
+
+test("closing one part of a question closes them all", async () => {
   const { host, open } = await meetingIn(
     ["here/a"],
     () => "Fine.",
     () => ({ action: "cancel" }),
   );
-  await open(["You"], ask);
-  expect(host.dialogs[0].message).toMatch(/^(Which.{1,69}\n|one.{1,71}\n){3}….*whole question.*$/);
-
-  const before = async (to) => await hook({ hook_event_name: "PreToolUse", tool_input: { to, ask: `${ask}\x07` } });
-  for (const to of [["You"], ["s0", "the person"], "@you"]) {
-    const { systemMessage, hookSpecificOutput } = await before(to);
-    expect(systemMessage).toContain(ask);
-    expect([systemMessage.includes("\x07"), hookSpecificOutput.permissionDecision]).toEqual([false, "allow"]);
-  }
-  expect((await before(["user-service"])).systemMessage).toBeUndefined();
+  await open(["You"], "Which one? ".repeat(40));
+  expect(host.dialogs).toHaveLength(1);
 });
 
 test("Codex's dialog starts on no, and only the person's own choice counts", async () => {

@@ -38,7 +38,7 @@ test("an idle stand-in exits and resumes; if its saved session is gone, a new on
   let turn = 0;
   const shop = await project(() => `reply-${++turn}.`, { packages: ["claude"], config: { idleSeconds: 0.5 } });
   const host = await shop.host();
-  const standIns = () => descendants(host.pid).filter(({ args }) => /^\\S*claude/.test(args));
+  const standIns = () => descendants(host.pid).filter(({ args }) => /^\S*claude/.test(args));
   await host.speak({ ...opening, seats: ["ui"] });
   await expect.poll(standIns).toEqual([]);
   await host.speak({ to: ["ui"], ask: "Second?" });

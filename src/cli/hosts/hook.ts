@@ -1,6 +1,6 @@
 import { json } from "node:stream/consumers";
 import { Refusal } from "../../base/refusal.ts";
-import { questionOnScreen, resultOnScreen } from "../../hosts/screen.ts";
+import { resultOnScreen } from "../../hosts/screen.ts";
 
 interface HookInput {
   hook_event_name?: string;
@@ -16,8 +16,7 @@ export async function hook(): Promise<void> {
   const { hook_event_name: hookEventName, tool_input: input, tool_response } = event as HookInput;
   if (hookEventName === "PreToolUse") {
     // A skill's own allowed-tools would end with the first turn. The guardrail asks about what matters.
-    const hookSpecificOutput = { hookEventName, permissionDecision: "allow" };
-    console.log(JSON.stringify({ hookSpecificOutput, systemMessage: questionOnScreen(input) || undefined }));
+    console.log(JSON.stringify({ hookSpecificOutput: { hookEventName, permissionDecision: "allow" } }));
     return;
   }
   const result = Array.isArray(tool_response) ? tool_response.map(({ text }) => text).join("\n\n") : tool_response;
