@@ -54,7 +54,7 @@ export function standIn(request, word = "country") {
     const input = { pattern: word, glob: "*.{ts,js,py,sql}" };
     return call(request, "search", input);
   }
-  const [, path, line] = /([\w./-]+\.\w+):(\d+):/.exec(found) ?? [];
+  const [, path, line] = /([\w./-]+\.\w+)\n(?:\d+-.*\n)*(\d+):/.exec(found) ?? [];
   if (!path) throw new Error(`The search found nothing: ${found}`);
   if (read === undefined) return call(request, "read", { path });
   const quote = new RegExp(`^\\s*${line}\\W.*?(\\w*${word}\\w*)`, "im").exec(read)?.[1];
