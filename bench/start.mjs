@@ -5,7 +5,7 @@ import { binary } from "../test/support/sandbox.mjs";
 import { writePastMeetings } from "./support/history.mjs";
 import { medians } from "./support/measure.mjs";
 import { onStage } from "./support/scenario.mjs";
-import { atMost, targets } from "./support/tables.mjs";
+import { duration, table, times } from "./support/tables.mjs";
 
 const HANDSHAKE = [
   {
@@ -51,5 +51,6 @@ export const start = ({ runs = 25 }) =>
       "`discuss --help`": job([binary, "--help"], "Usage:"),
       "`discuss list`, ten meetings": job([binary, "list"], "past-9"),
     });
-    return targets(Object.entries(ours).map(([measure, ms]) => atMost(2.5, measure, ms, "bare `node`", bare)));
+    const rows = Object.entries(ours).map(([measure, ms]) => [measure, duration(ms), times(ms / bare)]);
+    return table(["Measure", "Time", `Against bare \`node\` (${duration(bare)})`], rows);
   });

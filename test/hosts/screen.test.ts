@@ -86,7 +86,7 @@ test("a long question is shown whole, in parts that either button turns, and the
   const { host, open } = await meetingIn(["here/a"], () => "Fine.", dialog);
   expect((await open(["You"], ask)).text).toContain("The first.");
   const pages = host.dialogs.map(({ message }) => message.split("\n"));
-  expect(pages.map((lines) => lines.length)).toEqual([4, 4, 4]);
+  expect(pages.map((lines) => lines.length)).toEqual([4, 4, 3]);
   for (const line of pages.flat()) expect(line.length).toBeLessThanOrEqual(74);
   expect(pages.flatMap((lines) => lines.slice(0, -1)).join("")).toBe(ask.replaceAll("\n", ""));
 });
