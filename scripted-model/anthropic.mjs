@@ -48,7 +48,8 @@ function fault(body) {
   const expected = signatures(body);
   const isEmpty = ({ type, text }) => type === "text" && !text.trim();
   if (body.system && blocksOf(body.system).some(isEmpty)) return "system: text content blocks must be non-empty";
-  for (const [i, { content }] of body.messages.entries()) {
+  for (const [i, { role, content }] of body.messages.entries()) {
+    if (role !== "system" && content.length === 0) return `messages.${i}: all messages must have non-empty content`;
     if (blocksOf(content).some(isEmpty)) return "messages: text content blocks must be non-empty";
     const stale = blocksOf(content).findIndex(
       ({ type, signature }) => type === "thinking" && signature !== expected[i],

@@ -23,5 +23,6 @@ const tokens = (usage?: Usage): number => (usage ? usage.input + usage.output : 
  * A turn's usage. Claude Code's own count has the prices of every model, and the requests that it does not show. It
  * leaves out a request that broke off, which is paid for too, and a process that dies gives no count.
  */
-export const fuller = (reported?: Usage, streamed?: Usage): Usage | undefined =>
-  tokens(streamed) > tokens(reported) ? streamed : reported;
+export function fuller(reported?: Usage, streamed?: Usage): Usage | undefined {
+  return streamed && tokens(streamed) > tokens(reported) ? { ...reported, ...streamed } : reported;
+}

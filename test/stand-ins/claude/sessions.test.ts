@@ -50,6 +50,8 @@ test("a fork knows what a live session knows, leaves it unchanged, and is as con
   userSession(workspace, ...wide)("Find the flag.");
   await expect.poll(() => model.requests.length === 2 && savedSessions(box).join()).toContain("WOMBAT");
   plant(box);
+  // Claude Code shows a session what has changed in the files that it has read, which would go round our tools.
+  box.write({ "ws/learned.txt": "The flag is now LEAKED." });
 
   const { standIn, say } = await start({ session: ID }, "FORK-ROLE");
   for (const ask of ["IN-MEETING one", "IN-MEETING two"]) {
@@ -77,6 +79,13 @@ test("a fork changes no byte of the original, and is not charged for its past", 
   expect(said.map(({ text }) => text)).toEqual(["Noted."]);
   await standIn.close();
   expect(savedSessions(box)).toEqual(before);
+});
+
+test("a session whose last answer was only a thought can be forked", async () => {
+  const { workspace, model, start } = await rig(adapter, ({ system }) => (system.includes("FORK") ? "Noted." : {}));
+  await execa("claude", ["-p", "--session-id", ID, "Hello."], { cwd: workspace, stdin: "ignore", reject: false });
+  expect((await (await start({ session: ID }, "FORK")).say("And now?")).text).toBe("Noted.");
+  expect(model.requests.at(-1).text).toContain("Hello.");
 });
 
 test("the open sessions are the person's, without stand-ins or the host", async () => {

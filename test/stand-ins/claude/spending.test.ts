@@ -69,6 +69,24 @@ test("a stream that breaks after a tool call neither hangs the turn nor goes unc
   expect([reply.text, reply.usage.input, sumUsage(...told).input]).toEqual(["Back.", 2000, 2000]);
 });
 
+test("behind a gateway that cannot stream, each request is still told", async () => {
+  const { start } = await rig(adapter, ({ stream, turnResults }) => {
+    if (stream) return { status: 404 };
+    return turnResults.length > 0 ? { text: "Done.", usage } : look;
+  });
+  const told = [];
+  const reply = await (await start()).say("Go.", undefined, { onUsage: (used) => told.push(used) });
+  expect([reply, told]).toMatchObject([{ text: "Done.", usage: { input: 2000 } }, [usage, usage]]);
+});
+
+test("a reply that broke off after a whole paragraph keeps that paragraph", async () => {
+  // The calls only pad the stream, so that it is cut between the text and the first of them.
+  const broken = { text: "First half. ", toolCalls: Array(2).fill(adapter.list(".")), cut: true, chunkDelay: 20 };
+  const { model, say, seen } = await answering([broken]);
+  expect([(await say("Go.")).text, seen.streamed]).toEqual(["First half. Back.", "First half. Back."]);
+  expect(model.requests.at(-1).text).toContain("First half.");
+});
+
 test("an agent that dies has still spent what it was seen to", async () => {
   const { model, say } = await answering([look, { hang: true }]);
   const failure = failureOf(say("Go."));
