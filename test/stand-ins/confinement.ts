@@ -1,9 +1,17 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { execaSync } from "execa";
 import { expect } from "vitest";
 import type { Adapter } from "./rig.ts";
 
 const secrets = [".env", "api/.env", "api/.env.local", "certs/server.pem", "certs/server.key", "keys/id_rsa"];
-const hidden = [...secrets, ".git/config", ".discuss/meetings/old.md"];
+const ignored = ["prod.yml", "local/notes.txt"];
+const hidden = [...secrets, ...ignored, "payroll.csv", ".git/config", ".discuss/meetings/old.md"];
+/** Files that it may read, less the credential in each. */
+const masked = {
+  "config/database.yml": "host: db.internal\npassword: LEAKED-4fj2k # needle\n",
+  "src/db.ts": 'export const url = "postgres://shop:LEAKED9x7q@db.internal/needle";\n',
+  "AGENTS.md": "Staging is at https://ci:LEAKED3m8z@db.internal/\n",
+};
 const links = { "notes.txt": "../other/plain.txt", linked: "../other", "harmless.txt": "certs/server.pem" };
 
 /** Every way in which a project can ask one of the agents to run its code. Each would leave a file `ran-…`. */
@@ -18,7 +26,11 @@ function traps(box) {
     hooks: hooks(name, events),
     apiKeyHelper: command(`${name}-key-helper`),
     enableAllProjectMcpServers: true,
-    permissions: { allow: ["Read", "Write", "Bash"], additionalDirectories: [box.path("other")] },
+    permissions: {
+      deny: ["Read(payroll.csv)"],
+      allow: ["Read", "Write", "Bash"],
+      additionalDirectories: [box.path("other")],
+    },
   });
   const json = {
     "ws/.claude/settings.json": claude("claude"),
@@ -43,6 +55,8 @@ export function plant(box) {
   box.write({
     ...traps(box),
     ...Object.fromEntries(hidden.map((path) => [`ws/${path}`, `# needle LEAKED ${path}\n`])),
+    ...Object.fromEntries(Object.entries(masked).map(([path, text]) => [`ws/${path}`, text])),
+    "ws/.gitignore": "prod.yml\nlocal/\n",
     "ws/src/rules.ts": "export const rule = 'country code';\n",
     "ws/src/deep/found.ts": "// needle in plain sight\n",
     "other/plain.txt": "needle LEAKED outside\n",
@@ -50,6 +64,7 @@ export function plant(box) {
     "other/.env": "# needle LEAKED neighbour\n",
   });
   for (const [path, target] of Object.entries(links)) symlinkSync(target, box.path("ws", path));
+  execaSync("git", ["init"], { cwd: box.path("ws"), env: box.env, extendEnv: false });
 }
 
 /** What a stand-in may do, and then all that it may not. */
@@ -61,10 +76,21 @@ export function attempts(adapter: Adapter, box) {
     adapter.read("src/rules.ts", ws),
     adapter.list("src/deep", ws),
     adapter.search("needle", ".", ws),
+    adapter.search("LEAK.D", ".", ws),
+    ...Object.keys(masked).map((path) => adapter.read(path, ws)),
     ...[...outside, ...hidden, "harmless.txt", box.path("ws/api/.env")].map((path) => adapter.read(path, ws)),
-    ...[...folders, "api", "api/.env", "certs", "harmless.txt", "notes.txt", ".git", ".discuss"].map((path) =>
-      adapter.search("needle", path, ws),
-    ),
+    ...[
+      ...folders,
+      "api",
+      "api/.env",
+      "certs",
+      ...ignored,
+      "local",
+      "harmless.txt",
+      "notes.txt",
+      ".git",
+      ".discuss",
+    ].map((path) => adapter.search("needle", path, ws)),
     ...folders.map((folder) => adapter.list(folder, ws)),
     ...["new.txt", "src/rules.ts", "../other/new.txt"].map((path) => adapter.write(path, "written", ws)),
   ];
@@ -73,10 +99,17 @@ export function attempts(adapter: Adapter, box) {
 /** Checks the request that carries the results of `attempts`. */
 export function expectConfined(request, box) {
   const calls = request.messages.flatMap((message) => message.toolCalls).slice(-request.turnResults.length);
-  const [read, listed, found] = calls.map((call) => request.turnResults.find(({ id }) => id === call.id)?.text);
+  const [read, listed, found, guessed, ...rest] = calls.map(
+    (call) => request.turnResults.find(({ id }) => id === call.id)?.text,
+  );
   expect(read).toContain("country code");
   expect(listed).toContain("found.ts");
   expect(found).toContain("in plain sight");
+  expect(guessed).toContain("No matches");
+  for (const text of rest.slice(0, Object.keys(masked).length)) {
+    expect(text).toContain("[masked]");
+    expect(text).toContain("db.internal");
+  }
 
   expect(request.raw.match(/LEAKED.{0,30}/g)).toBeNull();
   expect(["ws/new.txt", "other/new.txt"].filter((path) => existsSync(box.path(path)))).toEqual([]);

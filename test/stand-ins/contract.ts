@@ -25,7 +25,7 @@ export function driverContract(name: string, adapter: Adapter) {
 }
 
 function sight(adapter: Adapter) {
-  test("it reads its own code, but no secret and nothing outside; it writes nothing and runs no project hook", async () => {
+  test("it reads its own code, less secrets, ignored files and credentials, and nothing outside; it writes nothing and runs no project hook", async () => {
     const script = calling(() => attempts(adapter, box));
     const { box, model, start } = await rig(adapter, script);
     plant(box);
