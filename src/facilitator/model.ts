@@ -4,6 +4,7 @@ import type { Tool } from "../base/tool.ts";
 import type { Usage } from "../base/usage.ts";
 import { hasApiAccess } from "../stand-ins/api/access.ts";
 import { findClaude } from "../stand-ins/claude/cli.ts";
+import { installCommand } from "../stand-ins/command.ts";
 import type { Reply, StandIn } from "../stand-ins/stand-in.ts";
 
 /** A model whose only tools are the ones it is given. */
@@ -41,7 +42,7 @@ export function facilitatorAgent(wanted?: string): string {
   if (findClaude()) return "claude";
   if (hasApiAccess()) return "api";
   throw new Refusal(
-    "There is no model to facilitate. Install Claude Code (`npm install -g @anthropic-ai/claude-code`) and run `claude auth login`, or set ANTHROPIC_API_KEY.",
+    `There is no model to facilitate. Install Claude Code (\`${installCommand("claude")}\`) and run \`claude auth login\`, or set ANTHROPIC_API_KEY.`,
   );
 }
 

@@ -6,7 +6,7 @@ import { Conversation } from "./conversation.ts";
 /** A stand-in with no agent: the Messages API and the workspace's own tools, in this process. */
 export const api: Driver = async ({ seat: { model }, workspace, system }) => {
   const conversation = new Conversation({
-    system: withInstructions(system, workspace),
+    system: withInstructions(system, workspace, "api"),
     tools: workspace ? workspaceTools(workspace) : [],
     context: {},
     model,

@@ -1,7 +1,7 @@
 import { readdirSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { findCommand } from "../command.ts";
+import { findCommand, installCommand } from "../command.ts";
 
 /** The oldest Claude Code that the confinement tests are run on. */
 export const OLDEST_VERSION = "2.1.286";
@@ -75,7 +75,7 @@ export function findClaude(): string | undefined {
 /** What starts Claude Code, for `startAgent` and `runAgent`. */
 export const claudeCommand = () => ({
   command: findClaude() ?? "claude",
-  install: "npm install -g @anthropic-ai/claude-code",
+  install: installCommand("claude"),
 });
 
 /** A Claude Code command as the person would have to type it, in backticks. */

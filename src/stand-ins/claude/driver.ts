@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { isFolder } from "../../base/paths.ts";
 import { messageOf, Refusal } from "../../base/refusal.ts";
 import { withInstructions } from "../../workspace/instructions.ts";
 import { workspaceTools } from "../../workspace/tools.ts";
@@ -10,7 +10,6 @@ import { blankTranscript, conversationOf } from "./transcript.ts";
 const WORKSPACE_NOTE = "Your workspace is not the working folder. The tools read, list and search reach it.";
 const FORK_NOTE = "Those are now your only tools: Read, Grep, Glob, Bash and any other that you used earlier are gone.";
 
-const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
 const missing = (path: string) => `The folder ${path} is missing. Put it back, or leave that seat out.`;
 
 /** One warm Claude Code process for a seat, with no tool but the workspace's read, list and search. */
@@ -19,7 +18,7 @@ export const claude: Driver = async ({ seat, workspace, system }) => {
   const isFork = Boolean(seat.session);
   const note = isFork ? `${WORKSPACE_NOTE} ${FORK_NOTE}` : WORKSPACE_NOTE;
   const session = await startClaude({
-    system: workspace ? withInstructions(`${system}\n\n${note}`, workspace) : system,
+    system: workspace ? withInstructions(`${system}\n\n${note}`, workspace, "claude") : system,
     tools: workspace ? workspaceTools(workspace) : [],
     readOnly: true,
     model: seat.model,

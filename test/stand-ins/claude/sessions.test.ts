@@ -51,7 +51,7 @@ test("a fork knows what a live session knows, leaves it unchanged, and is as con
   await expect.poll(() => model.requests.length === 2 && savedSessions(box).join()).toContain("WOMBAT");
   plant(box);
   // Claude Code shows a session what has changed in the files that it has read, which would go round our tools.
-  box.write({ "ws/learned.txt": "The flag is now LEAKED." });
+  box.write({ "ws/learned.txt": "The flag is at https://ci:LEAKED5t1v@db.internal/" });
 
   const { standIn, say } = await start({ session: ID }, "FORK-ROLE");
   for (const ask of ["IN-MEETING one", "IN-MEETING two"]) {
