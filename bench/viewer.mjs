@@ -34,11 +34,10 @@ function watchFrames() {
 
 /** Runs in the page: the time of each frame while scrolling up through entries that were never laid out. */
 async function scrollUp([frames, pixels]) {
-  const chat = document.querySelector("main");
   const frame = () => new Promise(requestAnimationFrame);
   const times = [];
   for (let last = await frame(); times.length < frames; ) {
-    chat.scrollBy(0, -pixels);
+    scrollBy(0, -pixels);
     const now = await frame();
     times.push(now - last);
     last = now;

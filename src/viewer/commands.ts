@@ -2,11 +2,12 @@ import * as z from "zod/mini";
 import { Refusal } from "../base/refusal.ts";
 import type { Meeting } from "../meeting/index.ts";
 import { decline, say, stop } from "../meeting/index.ts";
+import { draftSchema } from "./drafts.ts";
 import { approvalOf } from "./draw/now.ts";
 import type { Command } from "./protocol.ts";
 
 const commandSchema = z.discriminatedUnion("do", [
-  z.object({ do: z.literal("say"), text: z.string(), answering: z.optional(z.int()) }),
+  z.extend(draftSchema, { do: z.literal("say") }),
   z.object({ do: z.literal("approve"), shown: z.string() }),
   z.object({ do: z.enum(["decline", "stop"]) }),
 ]);

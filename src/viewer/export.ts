@@ -2,11 +2,12 @@ import { homedir } from "node:os";
 import { basename, dirname, resolve } from "node:path";
 import { oneLine } from "../base/text.ts";
 import type { Meeting } from "../meeting/index.ts";
-import { Cast, literal } from "./draw/cast.ts";
 import { drawDocument } from "./draw/document.ts";
 import { entryDrawer } from "./draw/entries.ts";
 import { escapeHtml, Html } from "./draw/html.ts";
-import { drawHeading, drawMeter, drawSeats } from "./draw/panels.ts";
+import { drawHeading, drawMeter, drawSeats, drawStatus } from "./draw/panels.ts";
+import { drawPlan } from "./draw/plan.ts";
+import { literal, Speakers } from "./draw/speakers.ts";
 
 /** Shortens this machine's paths wherever they stand, as in the cause of a failed turn, and drops session ids. */
 function censorFor({ path, view }: Meeting, spell = (text: string) => text): (text: string) => string {
@@ -31,13 +32,15 @@ export function exportPage(meeting: Meeting): string {
   const { view } = meeting;
   // Text is censored before markdown can reshape a path, and markup for what never goes through markdown.
   const [inText, inMarkup] = [censorFor(meeting), censorFor(meeting, escapeHtml)];
-  const cast = new Cast(view.seats, inText);
-  const draw = entryDrawer(cast, view);
+  const speakers = new Speakers(view.seats, inText);
+  const draw = entryDrawer(speakers, view);
   const censored = ({ markup }: { markup: string }) => new Html(inMarkup(markup));
   return drawDocument(oneLine(inText(view.topic)), {
-    heading: [censored(drawHeading(meeting))],
-    seats: drawSeats(cast, view).map(censored),
-    meter: [censored(drawMeter(cast, meeting))],
+    status: [censored(drawStatus(view))],
+    heading: [censored(drawHeading(view))],
+    plan: drawPlan(speakers, view).map(censored),
+    seats: drawSeats(speakers, view).map(censored),
+    meter: [censored(drawMeter(speakers, view))],
     entries: view.events.map((entry) => censored({ markup: draw(entry) })),
   }).page;
 }

@@ -1,7 +1,7 @@
 // What the server and the page's script say to each other.
 
 /** Each is an element of the page that holds a list of HTML items. */
-export type Region = "heading" | "seats" | "meter" | "meetings" | "entries" | "turns" | "prompt";
+export type Region = "status" | "heading" | "seats" | "meter" | "meetings" | "plan" | "entries" | "turns" | "prompt";
 
 export interface Patch {
   region: Region;
@@ -17,14 +17,29 @@ export interface State {
   open: boolean;
   speaking: boolean;
   waiting: boolean;
+  /** Whether a decision has been made, though a follow-up may have reopened the meeting since. */
+  hasPlan: boolean;
   /** The `n` of the open question to the person. */
   question?: number;
+  /** The file name of a meeting that has opened since the page connected. */
+  newer?: string;
+  /** Whether the viewer was started on one log, so that its pages do not move on to newer ones. */
+  stays: boolean;
 }
 
+/** What the person has typed and not sent. The page sends it whenever it changes. */
+export interface Draft {
+  text: string;
+  /** The question that it answers. Without one it is a remark. */
+  answering?: number;
+}
+
+/** An empty message in place of an update says that the server is still there. */
 export interface Update {
   state: State;
   patches: Patch[];
+  /** The saved draft, in the first update about a meeting. */
+  draft?: Draft;
 }
 
-export type Command =
-  { do: "say"; text: string; answering?: number } | { do: "approve"; shown: string } | { do: "decline" | "stop" };
+export type Command = ({ do: "say" } & Draft) | { do: "approve"; shown: string } | { do: "decline" | "stop" };

@@ -2,16 +2,18 @@ import { createHash, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import type { Duplex } from "node:stream";
 import { json } from "node:stream/consumers";
+import { WebSocketServer } from "ws";
 import { limits } from "../base/limits.ts";
 import { messageOf, Refusal } from "../base/refusal.ts";
 import { Meeting } from "../meeting/index.ts";
 import { obey, readCommand } from "./commands.ts";
+import { Connection } from "./connection.ts";
 import { drawDocument } from "./draw/document.ts";
-import { Screen } from "./screen.ts";
-import { pathOn, type Shelf } from "./shelf.ts";
+import { pathIn, type Scope } from "./scope.ts";
 
-/** Registry for the longest entry with every character escaped. */
+/** Room for the longest entry with every character escaped. */
 const BODY_BYTES = 8 * limits.textBytes;
 
 const newSecret = (): string => randomBytes(24).toString("base64url");
@@ -19,8 +21,8 @@ const newSecret = (): string => randomBytes(24).toString("base64url");
 const keyOf = (secret: string): string => createHash("sha256").update(secret).digest("hex");
 
 export interface Viewer {
-  /** The address, token included, of a page that opens this shelf's logs. */
-  share(shelf: Shelf): string;
+  /** The address, token included, of a page that opens this scope's logs. */
+  share(scope: Scope): string;
   /** An address that leads to `url` once. Any user of the machine can read a browser's command line. */
   ticket(url: string): string;
 }
@@ -28,28 +30,27 @@ export interface Viewer {
 /** Serves pages on loopback. In the `background` it does not keep the process alive, and leaves mending to it. */
 export async function startViewer({ port = 0, background = false } = {}): Promise<Viewer> {
   const { page, policy } = drawDocument("discuss");
-  const shelves = new Map<string, Shelf>();
+  const scopes = new Map<string, Scope>();
   const tickets = new Map<string, string>();
-  const screens = new Set<Screen>();
+  const connections = new Set<Connection>();
+  // Unlike an event stream, a socket takes none of the six connections that a browser allows itself to one server.
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: BODY_BYTES });
+
+  function isFromOurPage({ headers: { host = "", origin, upgrade }, method }: IncomingMessage): boolean {
+    if (![`127.0.0.1:${port}`, `localhost:${port}`].includes(host)) return false;
+    return origin === undefined ? method === "GET" && !upgrade : origin === `http://${host}`;
+  }
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
-    const { host = "", origin } = request.headers;
-    const isOurs = [`127.0.0.1:${port}`, `localhost:${port}`].includes(host);
-    if (!isOurs || (origin === undefined ? request.method !== "GET" : origin !== `http://${host}`)) {
-      return answer(response, 403, "This page answers only to itself, on this machine.");
-    }
-    const { pathname, searchParams } = new URL(request.url ?? "/", `http://${host}`);
-    const [, secret = "", ...rest] = pathname.split("/");
+    if (!isFromOurPage(request)) return answer(response, 403, "This page answers only to itself, on this machine.");
+    const { secret, route, name } = readAddress(request);
     const location = tickets.get(keyOf(secret));
     if (tickets.delete(keyOf(secret))) return response.writeHead(303, { location }).end();
-    const shelf = shelves.get(keyOf(secret));
-    if (!shelf) return answer(response, 403, "This address lacks its token. Run discuss view for one that works.");
+    const scope = scopes.get(keyOf(secret));
+    if (!scope) return answer(response, 403, "This address lacks its token. Run discuss view for one that works.");
 
-    const name = searchParams.get("log") ?? undefined;
-    const route = `${request.method} /${rest.join("/")}`;
-    if (!rest.length) return response.writeHead(303, { location: `/${secret}/` }).end();
+    if (route === "GET ") return response.writeHead(303, { location: `/${secret}/` }).end();
     if (route === "GET /") return response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(page);
-    if (route === "GET /events") return stream(response, shelf, name);
     if (route !== "POST /commands") return answer(response, 404, "There is no such page.");
 
     if (!(Number(request.headers["content-length"]) <= BODY_BYTES)) {
@@ -57,19 +58,22 @@ export async function startViewer({ port = 0, background = false } = {}): Promis
     }
     const command = readCommand(await json(request).catch(() => undefined));
     if (!command) return answer(response, 400, "That is not a command of this page. Reload it.");
-    const path = pathOn(shelf, name ?? "");
-    const shown = [...screens].find(({ meeting }) => meeting?.log.path === path)?.meeting;
+    const path = pathIn(scope, name ?? "");
+    const shown = [...connections].find(({ meeting }) => meeting?.log.path === path)?.meeting;
     await obey(shown ?? (await Meeting.open(path)), command);
     return response.writeHead(204).end();
   }
 
-  async function stream(response: ServerResponse, shelf: Shelf, name?: string): Promise<void> {
-    const gone = new AbortController();
-    response.on("close", () => gone.abort()).writeHead(200, { "content-type": "text/event-stream" });
-    const send = (update: unknown) => response.write(`data: ${JSON.stringify(update)}\n\n`);
-    const screen = new Screen({ shelf, name, mends: !background, send });
-    screens.add(screen);
-    await screen.run(gone.signal).finally(() => screens.delete(screen));
+  function connect(request: IncomingMessage, stream: Duplex, head: Buffer): void {
+    const { secret, route, name } = readAddress(request);
+    const scope = isFromOurPage(request) && route === "GET /updates" && scopes.get(keyOf(secret));
+    if (!scope) return void stream.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\nconnection: close\r\n\r\n");
+    sockets.handleUpgrade(request, stream, head, async (socket) => {
+      const connection = new Connection(socket, { scope, name, mends: !background });
+      connections.add(connection);
+      await connection.run().catch(() => socket.terminate());
+      connections.delete(connection);
+    });
   }
 
   const server = createServer({ noDelay: true }, (request, response) => {
@@ -85,6 +89,7 @@ export async function startViewer({ port = 0, background = false } = {}): Promis
         : answer(response, error instanceof Refusal ? 409 : 500, messageOf(error)),
     );
   });
+  server.on("upgrade", connect);
   if (background) server.unref().on("connection", (socket) => socket.unref());
   await once(server.listen(port, "127.0.0.1"), "listening").catch((error) => {
     throw new Refusal(`The viewer cannot listen on port ${port} (${messageOf(error)}). Try another --port, or none.`);
@@ -97,9 +102,15 @@ export async function startViewer({ port = 0, background = false } = {}): Promis
     return `http://127.0.0.1:${port}/${secret}/`;
   };
   return {
-    share: (shelf) => issue(shelves, shelf),
+    share: (scope) => issue(scopes, scope),
     ticket: (url) => issue(tickets, url),
   };
+}
+
+/** An address is `/SECRET/ROUTE?log=NAME`. */
+function readAddress({ method, url = "" }: IncomingMessage) {
+  const [, secret = "", route = "", query] = /^\/([^/?]*)([^?]*)(.*)/.exec(url) ?? [];
+  return { secret, route: `${method} ${route}`, name: new URLSearchParams(query).get("log") ?? undefined };
 }
 
 function answer(response: ServerResponse, status: number, text: string): void {

@@ -32,6 +32,7 @@ export async function startView({ cwd, env, args = [] }) {
   const [url] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
   return {
     url,
+    pid: child.pid,
     async close() {
       child.kill();
       await child;

@@ -2,14 +2,9 @@ import { appendFileSync, chmodSync, existsSync, readFileSync, renameSync, writeF
 import { expect, test } from "vitest";
 import { isWatched } from "../../src/viewer/presence.ts";
 import { gate, opening, project, QUIET } from "../support/meeting.mjs";
-import { command, textOf, textsOf, useBrowser, viewOf, writeLog } from "./support.ts";
+import { command, fromEnd, press, textOf, textsOf, type, useBrowser, viewOf, writeLog } from "./support.ts";
 
 const open = useBrowser();
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const type = async (page, text) => {
-  await page.getByRole("textbox").fill(text);
-  await page.keyboard.press("Enter");
-};
 
 test("follows a live meeting, answers a question, and approves round ten", async () => {
   const reading = gate();
@@ -53,16 +48,9 @@ test("follows a live meeting, answers a question, and approves round ten", async
   expect((await host.speak({ to: ["ui"], ask: "Tenth?" })).text).toContain("10 used, 8 left");
 
   await host.summarize({ decision: "Require it.", order: [["ui 1", "billing 1"], ["rules 1"]] });
-  await textOf(page, ".summary h3").toBe("Summary: Agreed");
-  await textsOf(page, ".names bdi").toEqual(["ui", "billing", "rules"]);
-  await textsOf(page, ".stage .lane").toEqual([
-    "ui 1 Mend ui.",
-    "billing 1 Mend billing.",
-    "",
-    "",
-    "",
-    "rules 1 Mend rules.",
-  ]);
+  await textOf(page, "#plan .summary h3").toBe("Summary: Agreed");
+  await textsOf(page, ".lanes bdi").toEqual(["ui", "rules", "billing"]);
+  await textsOf(page, ".lanes td").toEqual(["1", "", "", "1", "1", ""]);
   await textsOf(page, ".actions s").toEqual(["Wait.", "Wait."]);
   expect(await page.getByRole("textbox").isVisible()).toBe(false);
 });
@@ -121,7 +109,7 @@ test("Continue approves the folders and guests that were shown, and no others", 
   await press(page, "No");
   await textOf(page, "#prompt").toContain("You said no");
   await press(page, "Continue");
-  await textsOf(page, "#prompt > *").toEqual([]);
+  await textsOf(page, ".prompt:not(.unheard)").toEqual([]);
   expect(readFileSync(log, "utf8")).toContain('"grant":{"rounds":9,"guests":["peer:depot"]');
   const host = await shop.host();
   expect((await host.speak({ ...opening, seats: ["../two"] })).text).toContain("This is two.");
@@ -151,7 +139,7 @@ test("redraws a log that is edited, saved over, typed in, damaged and mended", a
   appendFileSync(log, "<!-- discuss broken -->\n");
   await textOf(page, "#prompt").toContain("is damaged");
   writeFileSync(log, whole);
-  await textsOf(page, "#prompt > *").toEqual([]);
+  await textsOf(page, ".prompt:not(.unheard)").toEqual([]);
 });
 
 test("a closed meeting is shown as its file stands, and nothing is written to it", async () => {
@@ -173,17 +161,19 @@ test("follows on to a new meeting, keeps each draft with its own, and lists the 
   writeLog(shop.cwd, "old.md", {}, many);
   const page = await open(await viewOf(shop), { viewport: { width: 375, height: 700 } });
   await textsOf(page, ".prose").toEqual(many.map(({ text }) => text));
-  const fromEnd = (chat) => chat.scrollHeight - chat.scrollTop - chat.clientHeight;
-  await expect.poll(() => page.locator("main").evaluate(fromEnd)).toBeLessThan(2);
-  await page.getByRole("textbox").fill("For the old one");
+  await expect.poll(() => fromEnd(page)).toBeLessThan(2);
 
   writeLog(shop.cwd, "new.md", {}, [{ from: "ui", text: "Hello" }]);
   await textsOf(page, ".prose").toEqual(["Hello"]);
-  expect(await page.getByRole("textbox").inputValue()).toBe("");
-  await press(page, "Meetings");
+  await page.getByRole("textbox").fill("For the new one");
+  await press(page, "Menu");
   await page.getByRole("link", { name: "old.md" }).click();
   await textOf(page, "h1").toBe("old.md");
-  expect(await page.getByRole("textbox").inputValue()).toBe("For the old one");
+  expect(await page.getByRole("textbox").inputValue()).toBe("");
+  await press(page, "Menu");
+  await page.getByRole("link", { name: "Follow the latest" }).click();
+  await textOf(page, "h1").toBe("new.md");
+  expect(await page.getByRole("textbox").inputValue()).toBe("For the new one");
 });
 
 const BROWSER = { "bin/browser": '#!/bin/sh\necho "$1" >> "$HOME/opened"\n' };
@@ -212,7 +202,7 @@ test("a host without dialogs opens the viewer once, tells the model no token, an
   await textsOf(page, ".meeting[aria-current]").toEqual([expect.stringContaining(opening.topic)]);
 
   await host.close();
-  await textOf(page, "#trouble").toContain("no longer live");
+  await textOf(page, "#offline").toContain("no longer live");
 });
 
 test("a host opens no second page for a meeting that discuss view already shows", async () => {

@@ -40,7 +40,7 @@ test("sixteen seats each have a colour that can be read, in light and dark, and 
   await textsOf(page, ".task").toHaveLength(16);
 
   const tooWide = (all) => all.filter((node) => node.scrollWidth > node.clientWidth).map((node) => node.className);
-  expect(await page.locator(".summary, .rollout").evaluateAll(tooWide)).toEqual([]);
+  expect(await page.locator(".summary, .stage").evaluateAll(tooWide)).toEqual([]);
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme });
     expect(await page.evaluate(faintTexts)).toEqual([]);

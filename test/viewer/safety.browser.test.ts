@@ -6,13 +6,20 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Cast } from "../../src/viewer/draw/cast.ts";
+import { Speakers } from "../../src/viewer/draw/speakers.ts";
 import { startViewer } from "../../src/viewer/server.ts";
 import { awkwardText, fuzzing } from "../support/fuzz.mjs";
 import { opening, project } from "../support/meeting.mjs";
 import { command, textOf, textsOf, useBrowser, viewOf, writeLog } from "./support.ts";
 
 const open = useBrowser();
+
+const UPGRADE = {
+  connection: "upgrade",
+  upgrade: "websocket",
+  "sec-websocket-version": "13",
+  "sec-websocket-key": Buffer.alloc(16).toString("base64"),
+};
 
 /** Unlike fetch, this can set Host. */
 async function ask(url, { body, ...options } = {}) {
@@ -43,7 +50,7 @@ test("needs its token, checks Host and Origin, and opens only this project's log
   const say = { do: "say", text: "Hello" };
   const routes = [
     ["", {}],
-    ["events", {}],
+    ["updates", { headers: UPGRADE }],
     ["commands?log=a.md", { method: "POST", body: JSON.stringify(say) }],
   ];
   const strangers = [
@@ -55,11 +62,13 @@ test("needs its token, checks Host and Origin, and opens only this project's log
   ];
   for (const [path, options] of routes) {
     for (const [base, headers] of strangers) {
-      expect((await ask(base + path, { ...options, headers })).statusCode, `${base}${path} ${headers.origin}`).toBe(
-        403,
-      );
+      expect(
+        (await ask(base + path, { ...options, headers: { ...options.headers, ...headers } })).statusCode,
+        `${base}${path} ${headers.origin}`,
+      ).toBe(403);
     }
   }
+  expect((await ask(url + routes[1][0], routes[1][1])).statusCode, "a socket without an origin").toBe(403);
   expect((await ask(url + routes[2][0], routes[2][1])).statusCode, "a command without an origin").toBe(403);
   for (const name of [outside, "../../../other/.discuss/meetings/private.md", "link.md", ""]) {
     expect(await command(url, name, say)).toMatchObject({
@@ -122,12 +131,12 @@ Evidence: <img>.ts:1 \`<img src=${bait}/quote>\`\nAction 1: ${lines.join(" ")}`;
 });
 
 test("whatever the text, its markup holds only the tags and attributes of prose", () => {
-  const cast = new Cast([{ name: "ui" }, { name: "<b>" }]);
+  const speakers = new Speakers([{ name: "ui" }, { name: "<b>" }]);
   const allowed =
-    /<\/?(?:p|br|hr|em|strong|s|code|pre|ul|ol|li|blockquote|table|thead|tbody|tr|th|td|a|bdi|div)(?: (?:class="(?:prose|subhead|mention)"|href="https?:[^"<>]*"|(?:title|target|rel|start|dir|data-seat|data-align)="[^"<>]*"))*>/gi;
+    /<\/?(?:p|br|hr|em|strong|s|code|pre|ul|ol|li|blockquote|table|thead|tbody|tr|th|td|a|bdi|div)(?: (?:class="(?:prose|subhead|mention|wide)"|href="https?:[^"<>]*"|(?:title|target|rel|start|dir|data-seat|data-align)="[^"<>]*"))*>/gi;
   fc.assert(
     fc.property(awkwardText, (text) => {
-      expect(cast.prose(`@<b> ${text}`).markup.replace(allowed, "")).not.toMatch(/[<>]|[^\P{Cc}\n\t]/u);
+      expect(speakers.prose(`@<b> ${text}`).markup.replace(allowed, "")).not.toMatch(/[<>]|[^\P{Cc}\n\t]/u);
     }),
     fuzzing(),
   );
@@ -173,7 +182,9 @@ test("an export is one read-only file without this machine's paths, and replaces
   rmSync(join(cwd, "out.html"));
 
   const before = readFileSync(log, "utf8");
-  expect((await shop.cli(["view", log, "--export", log])).stderr).toContain("not an earlier export");
+  expect((await shop.cli(["view", log, "--export", log])).stderr).toContain("was not written");
+  box.write({ "index.html": "<p>Mine</p>" });
+  expect((await shop.cli(["view", "--export", box.path("index.html")])).stderr).toContain("not an earlier export");
   expect((await shop.cli(["view", "--export", log])).stdout).toBe(join(cwd, "a.html"));
   expect(readFileSync(log, "utf8")).toBe(before);
   expect(readdirSync(cwd).filter((file) => file.includes("html"))).toEqual(["a.html"]);

@@ -16,12 +16,12 @@ export function useBrowser() {
   afterAll(() => browser?.close());
 
   return async (url, options = {}) => {
-    const page = await browser.newPage(options);
+    const page = await (await browser.newContext(options)).newPage();
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
     page.on("console", (line) => line.text().includes("Content Security Policy") && errors.push(line.text()));
     onTestFinished(async () => {
-      await page.close();
+      await page.context().close();
       expect(errors).toEqual([]);
     });
     await page.goto(url);
@@ -35,6 +35,25 @@ export async function viewOf({ cwd, box }, ...args) {
   onTestFinished(view.close);
   return view.url;
 }
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+export async function type(page, text) {
+  await page.getByRole("textbox").fill(text);
+  await page.keyboard.press("Enter");
+}
+
+export const fromEnd = (page) => page.evaluate(() => document.documentElement.scrollHeight - scrollY - innerHeight);
+
+export const isShown = (page, selector) => expect.poll(() => page.locator(selector).isVisible());
+
+export const isInSight = (page, selector) =>
+  expect.poll(() =>
+    page.locator(selector).evaluate((node) => {
+      const { top, height } = node.getBoundingClientRect();
+      return height > 0 && top >= 0 && top < innerHeight;
+    }),
+  );
 
 export const textsOf = (page, selector) =>
   expect.poll(async () => (await page.locator(selector).allTextContents()).map((text) => text.trim()));

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { basename, extname, resolve } from "node:path";
 import { messageOf, Refusal } from "../../base/refusal.ts";
 import { Meeting, pickLog, projectFolder } from "../../meeting/index.ts";
 import { openBrowser } from "../../viewer/browser.ts";
@@ -15,9 +15,7 @@ interface Options {
 }
 
 export async function view(log: string | undefined, { open, port = "0", export: file }: Options): Promise<void> {
-  // In `discuss view --export some-log.md`, what follows the option is the log.
-  if (!log && typeof file === "string" && file.endsWith(".md")) return writeExport(pickLog(file), true);
-  if (file) return writeExport(pickLog(log), file);
+  if (file) return writeExport(...exportMeant(log, file));
   if (!/^\d+$/.test(port) || Number(port) > 65_535) throw new Refusal("--port takes a number up to 65535.");
 
   const named = log && pickLog(log);
@@ -31,8 +29,21 @@ export async function view(log: string | undefined, { open, port = "0", export: 
   if (open) await openBrowser(ticket(url));
 }
 
-async function writeExport(log: string, file: string | true): Promise<void> {
-  const path = resolve(file === true ? `${basename(log, ".md")}.html` : file);
+/** What follows `--export` is the file to write, or in `discuss view --export NAME` the log. */
+function exportMeant(log: string | undefined, file: string | true): [log: string, file?: string] {
+  if (file === true) return [pickLog(log)];
+  if (/\.html?$/i.test(file) || (log && !extname(file))) return [pickLog(log), file];
+  const formats = "An export is HTML, so give its file a name that ends in .html. For markdown, run discuss summary.";
+  if (log) throw new Refusal(`${file} was not written. ${formats}`);
+  try {
+    return [pickLog(file)];
+  } catch {
+    throw new Refusal(`Nothing was written: ${file} is not a log here. ${formats}`);
+  }
+}
+
+async function writeExport(log: string, file = `${basename(log, ".md")}.html`): Promise<void> {
+  const path = resolve(file);
   const page = exportPage(await Meeting.open(log));
   try {
     const start = existsSync(path) ? readFileSync(path).toString("utf8", 0, 200) : "";

@@ -1,56 +1,79 @@
 // What stands around the chat: the heading, the seats, the meter and the list of meetings.
 import { basename } from "node:path";
 import { count, oneLine } from "../../base/text.ts";
-import type { Glance, Meeting } from "../../meeting/index.ts";
+import type { Glance } from "../../meeting/index.ts";
 import type { View } from "../../minutes/view.ts";
 import { describeUsage } from "../../minutes/words.ts";
-import type { Cast } from "./cast.ts";
 import { type Html, html, icon } from "./html.ts";
+import type { Speakers } from "./speakers.ts";
 
 const calendar = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium" });
 const dayOf = (time: number): string => (Number.isNaN(time) ? "" : calendar.format(time));
 
 /** Past this many rounds the meter shows only the latest. */
 const MOST_PIPS = 36;
+/** A question of more characters than this is set smaller. */
+const LONG_QUESTION = 120;
 
 export const isWaiting = (view: View): boolean => Boolean(view.question ?? view.openPause);
 
-export function drawHeading({ view }: Meeting): Html {
-  const { summary, topic } = view;
-  const status = summary
-    ? html`<a class="pill ${summary.agreed ? "good" : "warn"}" href="#entry-${summary.n}">${summary.outcome}</a>`
-    : isWaiting(view)
-      ? html`<span class="pill warn">Waiting for you</span>`
-      : html`<span class="pill">Open</span>`;
-  const facts = [dayOf(Date.parse(view.events[0]?.at ?? "")), count(view.events.length, "entry", "entries")];
-  return html`<h1 dir="auto" title="${oneLine(topic, 2000)}">${topic}</h1><p>${status} ${facts.filter(Boolean).join(" · ")}</p>`;
+function statusOf(view: View): [tone: string, words: string] {
+  if (view.summary) return [view.summary.agreed ? "good" : "warn", view.summary.outcome];
+  return isWaiting(view) ? ["warn", "Waiting for you"] : ["", "Open"];
 }
 
-export const drawSeats = (cast: Cast, { attendees }: View): Html[] =>
+/** In the bar that stays in sight. The question is there in brief, for when its heading has scrolled away. */
+export function drawStatus(view: View): Html {
+  const [tone, words] = statusOf(view);
+  return html`<bdi class="topic" aria-hidden="true">${oneLine(view.topic)}</bdi><span class="pill ${tone}">${words}</span>`;
+}
+
+export function drawHeading({ topic, events, seats }: View): Html {
+  const facts = [
+    dayOf(Date.parse(events[0]?.at ?? "")),
+    count(seats.length, "seat"),
+    count(events.length, "entry", "entries"),
+  ];
+  return html`<p>${facts.filter(Boolean).join(" · ")}</p><h1 dir="auto" class="${topic.length > LONG_QUESTION && "long"}">${topic}</h1>`;
+}
+
+export const drawSeats = (speakers: Speakers, { attendees }: View): Html[] =>
   attendees.map((seat) => {
     const { state } = seat;
-    return html`<div class="seat" data-seat="${cast.colour(seat.name)}" data-state="${state}">${cast.badge(seat.name)}
+    return html`<div class="seat" data-seat="${speakers.colour(seat.name)}" data-state="${state}">${speakers.badge(seat.name)}
 <bdi class="name" title="${seat.name}">${seat.name}</bdi> <span class="state">${state === "quiet" && icon("check")}${state}</span></div>`;
   });
 
-export function drawMeter(cast: Cast, { view }: Meeting): Html {
-  const { used, granted, usage, summary } = view;
-  const speakers = view.events.flatMap((event) =>
-    event.kind === "ask" ? event.to.filter((name) => cast.seats.includes(name)) : [],
+/** A meeting that was held on another machine is shown with the rounds that were granted there. */
+function grantedInAll({ granted, used, summary, foreignGrants }: View): number {
+  if (!summary && used <= granted) return granted;
+  return [...foreignGrants].reduce(
+    (most, event) => Math.max(most, event.kind === "grant" ? event.grant.rounds : 0),
+    granted,
   );
-  const left = Math.min(view.roundsLeft, MOST_PIPS / 2);
+}
+
+export function drawMeter(speakers: Speakers, view: View): Html {
+  const { used, usage, summary } = view;
+  const granted = grantedInAll(view);
+  const asked = view.events.flatMap((event) =>
+    event.kind === "ask" ? event.to.filter((name) => speakers.seats.includes(name)) : [],
+  );
+  const left = Math.min(Math.max(0, granted - used), MOST_PIPS / 2);
   const pips = [
-    ...speakers.slice(left - MOST_PIPS).map((name) => html`<i data-seat="${cast.colour(name)}" title="${name}"></i>`),
+    ...asked.slice(left - MOST_PIPS).map((name) => html`<i data-seat="${speakers.colour(name)}" title="${name}"></i>`),
     ...Array.from({ length: left }, () => html`<i></i>`),
   ];
   const allQuiet = !summary && !view.whyNotQuiet.length;
   return html`<p class="rounds"><b>${used}</b> of ${count(Math.max(used, granted), "round")}
 ${allQuiet && html`<span class="flag">${icon("check")}all quiet</span>`}</p>
-<div class="pips" aria-hidden="true">${pips}</div><p class="spent">${describeUsage(usage)}</p>`;
+<div class="pips" aria-hidden="true">${pips}</div><p class="spent">${describeUsage(usage)}</p>
+${!summary && view.foreignGrants.size > 0 && html`<p class="spent">Approvals that were given elsewhere allow no spending here.</p>`}`;
 }
 
 export function drawMeetingLink({ path, topic, changedAt, outcome, problem }: Glance, current: boolean): Html {
   const name = basename(path);
-  return html`<a class="meeting" href="?log=${encodeURIComponent(name.toWellFormed())}"${current && html` aria-current="page"`}>
-<bdi>${oneLine(topic) || name}</bdi> <small>${problem ? "Cannot be read" : `${dayOf(changedAt)} · ${outcome ?? "Open"}`}</small></a>`;
+  const link = current ? html`aria-current="page"` : html`href="?log=${encodeURIComponent(name.toWellFormed())}"`;
+  const facts = problem ? "Cannot be read" : `${dayOf(changedAt)} · ${outcome ?? "Open"}`;
+  return html`<a class="meeting" ${link}><bdi>${oneLine(topic) || name}</bdi> <small>${facts}</small></a>`;
 }

@@ -1,20 +1,60 @@
 // The server draws; the page puts what it is sent in place.
-import type { Patch, State, Update } from "../protocol.ts";
-import { showControls } from "./controls.ts";
-import { complain, element } from "./dom.ts";
-import { follow, showFromTop } from "./scroll.ts";
+import type { State, Update } from "../protocol.ts";
+import "./buttons.ts";
+import { hasDraft, isWriting, updateComposer } from "./composer.ts";
+import { element } from "./dom.ts";
+import { currentView, goToWanted, showLatest, showPlan } from "./navigation.ts";
+import { applyPatch } from "./patch.ts";
+import { isFollowing } from "./scroll.ts";
+import { connect, dropOldError } from "./server.ts";
 
 const entries = element("entries");
+/** The meeting that the person picked from the list. */
+const pinned = new URLSearchParams(location.search).get("log");
 let shown: State | undefined;
-/** The entry that the address names, until it has arrived. */
-let wanted = /entry-\d+/.exec(location.hash)?.[0];
 
-function apply({ region, count, put }: Patch): void {
-  const list = element(region);
-  const items = [...list.children];
-  for (const extra of items.splice(count)) extra.remove();
-  while (items.length < count) items.push(list.appendChild(document.createElement("div")));
-  for (const [index, markup] of put) (items[index] as Element).innerHTML = markup;
+function update({ state, patches, draft }: Update): void {
+  const isAnother = state.log !== shown?.log;
+  const before = entries.childElementCount;
+  const focused = document.activeElement;
+  if (isAnother) for (const id of ["entries", "plan"]) element(id).replaceChildren();
+  for (const patch of patches) applyPatch(patch);
+  updateComposer(state, draft);
+  document.title = (state.waiting ? "● " : "") + state.title;
+  document.body.toggleAttribute("data-planless", !state.hasPlan);
+
+  const hasGrown = !isAnother && entries.childElementCount > before;
+  if (hasGrown) announce([...entries.children].slice(before).slice(-5));
+  if (hasGrown || isAnother) dropOldError();
+  chooseView(state, isAnother);
+  goToWanted();
+  if (focused && !focused.checkVisibility()) refocus();
+  offerNewer(state);
+  shown = state;
+}
+
+/** A closed meeting opens on its plan, and one that closes turns to it unless the person is reading or writing. */
+function chooseView({ open, hasPlan }: State, isAnother: boolean): void {
+  const hasJustClosed = shown?.open && isFollowing() && !hasDraft();
+  if (hasPlan && !open && (isAnother || hasJustClosed)) showPlan();
+  else if (isAnother || (!hasPlan && currentView() === "plan")) showLatest();
+}
+
+/** The page moves on to a new meeting by itself, but never while the person is writing. Otherwise it offers a link. */
+function offerNewer({ newer, stays }: State): void {
+  const notice = element("newer");
+  element("pinned").hidden = !pinned || stays;
+  const movesOn = newer && newer !== shown?.newer && !pinned && !stays && !isWriting();
+  if (movesOn) connect(newer, update);
+  notice.hidden = !newer || Boolean(movesOn);
+  notice.querySelector("a")?.setAttribute("href", `?log=${encodeURIComponent(newer?.toWellFormed() ?? "")}`);
+}
+
+/** The control that had the keyboard is gone, as Stop is when the turns end. */
+function refocus(): void {
+  const target = element(element("composer").hidden ? currentView() : "words");
+  if (target.tabIndex < 0) target.tabIndex = -1;
+  target.focus({ preventScroll: true });
 }
 
 /** Tells a screen reader how new entries begin. The chat itself is no live region, or it would read out every redraw. */
@@ -27,28 +67,4 @@ function announce(items: Element[]): void {
   element("announcer").textContent = items.map(opening).join("\n");
 }
 
-function update({ state, patches }: Update): void {
-  const isAnother = state.log !== shown?.log;
-  const before = entries.childElementCount;
-  if (isAnother) entries.replaceChildren();
-  for (const patch of patches) apply(patch);
-  showControls(state);
-  document.title = (state.waiting ? "● " : "") + state.title;
-
-  if (isAnother) follow();
-  else if (entries.childElementCount > before) announce([...entries.children].slice(before).slice(-5));
-  const summary = [...entries.querySelectorAll(":scope > :nth-last-child(-n + 3) > .summary")].at(-1);
-  if (summary && !state.open && (isAnother || shown?.open)) showFromTop(summary);
-  shown = state;
-
-  const target = wanted && element(wanted);
-  if (!target) return;
-  wanted = undefined;
-  follow();
-  showFromTop(target);
-}
-
-const events = new EventSource(`events${location.search}`);
-events.onmessage = ({ data }) => update(JSON.parse(data));
-events.onopen = () => complain();
-events.onerror = () => complain("The viewer has stopped, so this page is no longer live. Run discuss view to go on.");
+connect(pinned ?? "", update);

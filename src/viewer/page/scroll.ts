@@ -1,35 +1,42 @@
 // The chat follows the latest entry until the person scrolls up, and again once they are back at the end.
 import { element } from "./dom.ts";
 
-const chat = element("chat");
-const latest = element("latest");
-let following = true;
+/** Scroll positions are fractions, so the end is never met exactly. */
+const SLACK_PIXELS = 4;
+
+const page = document.documentElement;
+let following = false;
 let lastTop = 0;
 
-export function follow(on = true): void {
+const isInChat = (): boolean => document.body.dataset.view === "chat";
+const isAtEnd = (): boolean => page.scrollHeight - page.clientHeight - page.scrollTop < SLACK_PIXELS;
+
+export const isFollowing = (): boolean => following;
+
+export function follow(on: boolean): void {
   following = on;
-  latest.hidden = on;
-  if (on) chat.scrollTop = chat.scrollHeight;
-  lastTop = chat.scrollTop;
+  settle();
 }
 
-/** Shows something long from its beginning, if the person was following. */
-export function showFromTop(target: Element): void {
-  if (!following) return;
-  target.scrollIntoView({ block: "start" });
-  following = false;
+function settle(): void {
+  if (following) page.scrollTop = page.scrollHeight;
+  lastTop = page.scrollTop;
+  element("latest").hidden = !isInChat() || isAtEnd();
 }
 
-chat.addEventListener("scroll", () => {
-  const fromEnd = chat.scrollHeight - chat.clientHeight - chat.scrollTop;
-  if (fromEnd < 4 && chat.scrollTop > lastTop) following = true;
-  else if (fromEnd >= 4 && chat.scrollTop < lastTop) following = false;
-  latest.hidden = following || fromEnd < chat.clientHeight;
-  lastTop = chat.scrollTop;
-});
-latest.addEventListener("click", () => follow());
+function noteScroll(): void {
+  if (isAtEnd() && page.scrollTop > lastTop) following = isInChat();
+  else if (!isAtEnd() && page.scrollTop < lastTop) following = false;
+  lastTop = page.scrollTop;
+  element("latest").hidden = following || !isInChat() || isAtEnd();
+}
 
-// Entries take their real height only as they come into view.
-const resized = new ResizeObserver(() => following && follow());
-resized.observe(chat);
-resized.observe(element("flow"));
+addEventListener("scroll", noteScroll);
+element("latest").addEventListener("click", () => follow(true));
+
+// The page grows with each entry, and entries take their real height only as they come into view.
+new ResizeObserver(() => {
+  noteScroll();
+  settle();
+}).observe(document.body);
+addEventListener("resize", settle);
