@@ -21,9 +21,15 @@ addViewCommands(program);
 
 program
   .command("list")
-  .description("list the meetings called in this folder")
+  .description("list the meetings that were called here, or in which this project sat")
   .option("--json", "print JSON")
   .action(async (options) => (await import("./cli/logs.ts")).list(options));
+
+program
+  .command("delete")
+  .description("delete a meeting's log and its private copy, for good")
+  .argument("<log>", "the log's path or file name")
+  .action(async (log) => (await import("./cli/delete.ts")).deleteMeeting(log));
 
 program
   .command("say")

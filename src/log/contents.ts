@@ -1,13 +1,46 @@
 import { digest } from "../base/text.ts";
+import { removesWords, replaceEntries, wordingOf, wordsIn } from "./blanked.ts";
 import { type Draft, type Entry, type Header, idOf, YOU } from "./entry.ts";
-import { Damage, formatEntry, formatSeal, formatTyped, type Parsed, parseEntries, readTail } from "./format.ts";
+import { Damage, formatSeal, type Parsed, parseEntries, readTail } from "./format.ts";
 import { damaged, parseHeader } from "./header.ts";
+import { formatAgain, formatLog } from "./whole.ts";
+
+/** All that is known of a log, which is what its copy holds. */
+export interface Known {
+  header: Header;
+  entries: Entry[];
+  /** The ids of the entries that are missing from the file. */
+  lost: string[];
+  /** The wordings from which the person has removed something. */
+  blanked: string[];
+}
+
+export interface Kept extends Known {
+  /** Set where the copy has only gained these entries since it was last read. */
+  added?: Entry[];
+}
 
 const isTyping = ({ typed, copied }: Partial<Entry>): boolean => Boolean(typed || copied);
 
 /** An editor that has not reloaded saves the same typing again, or more of it. Sealing may have closed a fence. */
 const repeats = (later: string, earlier: Entry): boolean =>
   isTyping(earlier) && later.startsWith(earlier.text.replace(/\n(?:`+|~+)$/, "").trimEnd());
+
+/** Or it saves that typing with a word or two changed, as when the person takes a secret out of it. */
+function rewords(later: string, earlier: Entry): boolean {
+  const [before, after] = [wordsIn(earlier.text), new Set(wordsIn(later))];
+  return before.filter((word) => after.has(word)).length > before.length / 2;
+}
+
+function parseFrom(text: string, start: number, path: string): Parsed {
+  try {
+    return parseEntries(text.slice(start));
+  } catch (error) {
+    if (!(error instanceof Damage)) throw error;
+    const line = text.slice(0, start + error.offset).split("\n").length;
+    throw damaged(path, `at line ${line}, ${error.message}`, "Undo that edit");
+  }
+}
 
 /** What a log's text holds, and what must be appended to mend it after an editor or a crash. Touches no file. */
 export class Contents {
@@ -20,30 +53,100 @@ export class Contents {
   #strays: string[] = [];
   /** Entries that were in the file until a stale editor buffer was saved over them. */
   #lost = new Set<Entry>();
+  #blanked = new Set<string>();
+  /** By id, what belongs in place of the entries whose removed words a stale save has brought back. */
+  #unblanked = new Map<string, Entry | undefined>();
+  #isTopicUnblanked = false;
 
   constructor(header: Header) {
     this.header = header;
   }
 
-  /** Takes in the whole text of the file. */
-  load(text: string, path: string): void {
-    const grew = this.#closed.endsWith("-->") && text.startsWith(this.#closed);
-    const { header, end } = grew ? { header: this.header, end: this.#closed.length } : parseHeader(text, path);
-    let parsed: Parsed;
-    try {
-      parsed = parseEntries(text.slice(end));
-    } catch (error) {
-      if (!(error instanceof Damage)) throw error;
-      const line = text.slice(0, end + error.offset).split("\n").length;
-      throw damaged(path, `at line ${line}, ${error.message}`, "Undo that edit");
-    }
-    if (header.id !== this.header.id) [this.entries, this.#lost] = [[], new Set()];
-    this.header = header;
+  get known(): Known {
+    return { header: this.header, entries: this.entries, lost: [...this.#lost].map(idOf), blanked: [...this.#blanked] };
+  }
+
+  /** Takes in the whole text of the file, and the copy where another process has changed it. */
+  load(text: string, path: string, kept?: Kept): void {
+    if (this.#loadAppends(text, path, kept)) return;
+    const { header, end } = parseHeader(text, path);
+    const parsed = parseFrom(text, end, path);
+    if (kept) this.#recall(kept);
+    if (!this.#isSameMeeting(header, parsed.entries)) this.#recall({ header, entries: [], lost: [], blanked: [] });
     this.#closed = text.slice(0, end + parsed.end);
     this.#tail = text.slice(end + parsed.end);
-    this.#strays = grew ? [...this.#strays, ...parsed.strays] : parsed.strays;
-    if (grew) this.#extend(parsed.entries);
-    else this.#replace(parsed.entries);
+    this.#strays = parsed.strays;
+    const before = this.entries;
+    this.#replace(parsed.entries);
+    this.#followEdits(before, header);
+  }
+
+  /** Reads only the end of a file that has done nothing but grow. */
+  #loadAppends(text: string, path: string, kept?: Kept): boolean {
+    if (this.#lost.size || !this.#closed.endsWith("-->") || !text.startsWith(this.#closed)) return false;
+    const end = this.#closed.length;
+    const parsed = parseFrom(text, end, path);
+    const added = new Set(parsed.entries.map(idOf));
+    if (kept && !kept.added?.every((entry) => added.has(idOf(entry)))) return false;
+    this.#closed = text.slice(0, end + parsed.end);
+    this.#tail = text.slice(end + parsed.end);
+    this.#strays = [...this.#strays, ...parsed.strays];
+    this.#extend(parsed.entries);
+    return true;
+  }
+
+  #recall({ header, entries, lost, blanked }: Known): void {
+    const ids = new Set(lost);
+    this.header = header;
+    this.entries = entries;
+    this.#lost = new Set(entries.filter((entry) => ids.has(idOf(entry))));
+    this.#blanked = new Set(blanked);
+  }
+
+  /** Any file can claim an id. One that has entries must also have one of this meeting's. */
+  #isSameMeeting({ id }: Header, inFile: Entry[]): boolean {
+    const known = new Set(this.entries.map(idOf));
+    return id === this.header.id && (!inFile.length || inFile.some((entry) => known.has(idOf(entry))));
+  }
+
+  /**
+   * Notes what the person has removed. A save that lacks later entries comes from an old buffer, so removed words in
+   * it are not meant. In any other save they are: the person has undone their edit.
+   */
+  #followEdits(before: Entry[], header: Header): void {
+    const isUnblanked = <T extends Entry | Header>(now: T, was?: T) =>
+      this.#lost.size > 0 && this.#blanked.has(wordingOf(now)) && (!was || wordingOf(was) !== wordingOf(now));
+    this.#isTopicUnblanked = isUnblanked(header, this.header);
+    if (!this.#isTopicUnblanked) {
+      if (removesWords(this.header, header)) this.#blanked.add(wordingOf(this.header));
+      this.header = header;
+    }
+
+    const earlier = new Map(before.map((entry) => [idOf(entry), entry]));
+    this.#unblanked = new Map();
+    this.entries = this.entries.flatMap((entry) => {
+      const was = earlier.get(idOf(entry));
+      earlier.delete(idOf(entry));
+      if (isUnblanked(entry, was)) {
+        this.#unblanked.set(idOf(entry), was);
+        return was ?? [];
+      }
+      if (was && removesWords(was, entry)) this.#blanked.add(wordingOf(was));
+      return entry;
+    });
+    for (const deleted of earlier.values()) if (!deleted.torn) this.#blanked.add(wordingOf(deleted));
+  }
+
+  /** The file's text without the words that a stale save has brought back, or undefined where there are none. */
+  blankedAgain(path: string): string | undefined {
+    if (!this.#unblanked.size && !this.#isTopicUnblanked) return undefined;
+    const { end } = parseHeader(this.#closed, path);
+    const start = this.#isTopicUnblanked ? formatLog(this.header) : this.#closed.slice(0, end);
+    return start + replaceEntries(this.#closed.slice(end), this.#unblanked) + this.#tail;
+  }
+
+  get hasLost(): boolean {
+    return this.#lost.size > 0;
   }
 
   /** Takes in this process's own append, without looking at the rest again. */
@@ -89,7 +192,6 @@ export class Contents {
     if (typing && !/[.!?。！？]$/.test(typing)) return 4000;
     // An editor that saves in place passes through this state.
     if (tail?.torn) return 250;
-    // Entries that were saved over exist only in memory now, so they are written back at once.
     if (this.#lost.size) return 0;
     return typing ? 1500 : undefined;
   }
@@ -106,7 +208,7 @@ export class Contents {
   mending(): string {
     const number = this.numbering();
     const tail = readTail(this.#tail);
-    const earlier = tail?.typed && [...this.#lost].findLast((entry) => entry.typed && repeats(tail.text, entry));
+    const earlier = tail?.typed && this.#earlierTyping(tail.text);
     // Lost entries keep their numbers only as an unbroken run at the end. A gap would later look like a deletion.
     const clashes = this.entries.some((entry, i) => {
       const before = this.entries[i - 1];
@@ -117,8 +219,15 @@ export class Contents {
     const seal =
       tail && formatSeal(this.#tail, earlier && earlier.text === tail.text ? restore(earlier) : number(tail));
     const copies = this.#uncopied().map((text) => number({ from: YOU, text, copied: digest(text) }));
-    const added = [...restored, ...copies].map((entry) => (entry.typed ? formatTyped(entry) : formatEntry(entry)));
+    const added = [...restored, ...copies].map(formatAgain);
     return (seal ?? this.separator) + added.join("");
+  }
+
+  /** The lost entry that the typing at the end of the file takes the place of. */
+  #earlierTyping(text: string): Entry | undefined {
+    const lost = [...this.#lost];
+    const repeated = lost.findLast((entry) => entry.typed && repeats(text, entry));
+    return repeated ?? lost.find((entry) => entry.typed && rewords(text, entry));
   }
 
   /** Gives drafts the next numbers, and the time. */

@@ -18,35 +18,51 @@ if (process.platform !== "win32") process.on("SIGXFSZ", () => {});
 export const unwritable = (path: string, error: unknown): Refusal => {
   const isFull = ["ENOSPC", "EDQUOT", "EFBIG"].includes(codeOf(error) ?? "");
   const step = isFull ? "Free some disk space" : "Make the folder writable, or call the meeting from another one";
-  return new Refusal(`${path} cannot be written (${messageOf(error)}). ${step}.`);
+  return new Refusal(`${path} cannot be written (${messageOf(error)}). ${step}.`, { cause: error });
 };
 
 /** Changes whenever anyone writes or replaces the file. */
 export const stampOf = ({ ino, size, ctimeMs }: Stats): string => `${ino} ${size} ${ctimeMs}`;
 
-/** Runs `work` under the file's lock. It is synchronous, so the lock is held for a moment only. */
-export async function locked<T>(path: string, work: () => T): Promise<T> {
-  for (let tries = 0; ; tries++) {
-    let release: () => void;
-    try {
-      // A lock that was taken over during a laptop's sleep is harmless: `appendIfUnchanged` notices.
-      release = lockfile.lockSync(path, { stale: 2000, realpath: false, onCompromised: () => {} });
-    } catch (error) {
-      if (codeOf(error) !== "ELOCKED") throw unwritable(path, error);
-      if (tries > 1000) throw new Refusal(`${path} stays locked. If no meeting is running, delete ${path}.lock.`);
-      await sleep(5 + Math.random() * 10);
-      continue;
-    }
-    try {
-      return work();
-    } finally {
+/** The file's lock, as the function that releases it. Undefined while another process holds it. */
+export function tryLock(path: string): (() => void) | undefined {
+  try {
+    // A lock that was taken over during a laptop's sleep is harmless: `appendIfUnchanged` notices.
+    const release = lockfile.lockSync(path, { stale: 2000, realpath: false, onCompromised: () => {} });
+    return () => {
       try {
         release();
       } catch {
         // The work is done, and an error would have it done again. The lock goes stale by itself.
       }
-    }
+    };
+  } catch (error) {
+    if (codeOf(error) === "ELOCKED") return undefined;
+    throw unwritable(path, error);
   }
+}
+
+/** For reading. Where no lock can be made, as in a read-only folder, the reader goes on without one. */
+export function tryLockToRead(path: string): (() => void) | undefined {
+  try {
+    return tryLock(path);
+  } catch {
+    return () => {};
+  }
+}
+
+/** Runs `work` under the file's lock. It is synchronous, so the lock is held for a moment only. */
+export async function locked<T>(path: string, work: () => T, take = tryLock): Promise<T> {
+  for (let tries = 0; tries < 1000; tries++) {
+    const release = take(path);
+    try {
+      if (release) return work();
+    } finally {
+      release?.();
+    }
+    await sleep(5 + Math.random() * 10);
+  }
+  throw new Refusal(`${path} stays locked. If no meeting is running, delete ${path}.lock.`);
 }
 
 /** One flushed append, whole or not at all. Writes nothing, and returns nothing, if the file is no longer as stamped. */

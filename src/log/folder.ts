@@ -1,106 +1,97 @@
-import {
-  closeSync,
-  existsSync,
-  fstatSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { join, resolve } from "node:path";
-import { codeOf, messageOf, Refusal } from "../base/refusal.ts";
-import type { Seat } from "./entry.ts";
-import { BOOKKEEPING, decode, parseHeader } from "./header.ts";
+// The meetings that were called in one folder: the logs that are there, and those that can be put back.
+import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { basename, join, resolve, sep } from "node:path";
+import { isFolder } from "../base/paths.ts";
+import { messageOf, Refusal } from "../base/refusal.ts";
+import { allCards, type Card, keepDeleted, readCard, realPathOf } from "./cards.ts";
+import { meetingsFolder, putBack } from "./create.ts";
+import { stampOf } from "./file.ts";
+import { blankGlance, type Glance, latestFirst } from "./glance.ts";
+import { Log } from "./log.ts";
 
-export const meetingsFolder = (project: string): string => join(project, ".discuss", "meetings");
+export { meetingsFolder } from "./create.ts";
+export type { Glance } from "./glance.ts";
 
-function createExclusively(path: string, text: string): boolean {
-  try {
-    // A log quotes the code of several repositories, so it is the user's alone to read.
-    writeFileSync(path, text, { flag: "wx", mode: 0o600 });
-    return true;
-  } catch (error) {
-    if (codeOf(error) === "EEXIST") return false;
-    rmSync(path, { force: true });
-    throw error;
-  }
+/** The log that a path or a file name means in a project, whether it is there or deleted. */
+export function logNamed(project: string, name: string): string | undefined {
+  const folder = meetingsFolder(project);
+  const paths = [resolve(folder, name), resolve(folder, `${name}.md`), resolve(project, name)];
+  return paths.find(existsSync) ?? paths.find((path) => glance(path).deleted);
 }
 
-export function createLogFile(folder: string, topic: string, text: string): string {
-  mkdirSync(folder, { recursive: true });
-  createExclusively(join(folder, ".gitignore"), "*\n");
-  // Keeps Prettier from rewriting a log when the person saves it.
-  createExclusively(join(folder, ".prettierrc"), '{ "requirePragma": true }\n');
-
-  const now = new Date();
-  const date = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-  const words = (topic.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["meeting"]).slice(0, 8).join("-");
-  const name = `${date}-${[...words].slice(0, 50).join("").replace(/-$/, "")}`;
-  for (let i = 1; ; i++) {
-    const path = join(folder, `${name}${i > 1 ? `-${i}` : ""}.md`);
-    if (createExclusively(path, text)) return path;
-  }
-}
-
-/** The log that a path or a file name means. */
+/** As `logNamed`, but a deleted log is put back. */
 export function findLog(project: string, name: string): string {
-  const folder = meetingsFolder(project);
-  const path = [resolve(folder, name), resolve(folder, `${name}.md`), resolve(project, name)].find(existsSync);
-  if (!path) throw new Refusal(`There is no log ${name} in ${folder}. Give a log's path or file name.`);
-  return path;
+  const path = logNamed(project, name);
+  if (path && (existsSync(path) || putBack(path))) return path;
+  throw new Refusal(`There is no log ${name} in ${meetingsFolder(project)}. Give a log's path or file name.`);
 }
 
-/** A project's logs, last changed first. With `most`, only the latest days' logs are looked at. */
-export function listLogs(project: string, most = Number.POSITIVE_INFINITY): string[] {
-  const folder = meetingsFolder(project);
-  if (!existsSync(folder)) return [];
-  const names = readdirSync(folder).filter((name) => name.endsWith(".md"));
-  const firstDay = names.length > most ? (names.sort().at(-most)?.slice(0, 10) ?? "") : "";
-  return names
-    .filter((name) => name >= firstDay)
-    .map((name) => ({ path: join(folder, name), stats: statSync(join(folder, name), { throwIfNoEntry: false }) }))
-    .filter(({ stats }) => stats?.isFile())
-    .sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0))
-    .slice(0, most)
-    .map(({ path }) => path);
+export const glance = (path: string): Glance => glanceFrom(path, readCard(path));
+
+/** From its card, unless the log has changed since. Then the log is opened, which also sees to its copy. */
+export function glanceFrom(path: string, card?: Card): Glance {
+  const known = { ...(card?.glance ?? blankGlance(path)), path };
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats && stampOf(stats) === card?.stamp) return known;
+    if (!stats && card && keepDeleted(card)) return { ...known, deleted: true };
+    return Log.glanceAt(path);
+  } catch (error) {
+    // The day in its name is all that places a log which has never been read.
+    const heldAt = known.heldAt || Date.parse(basename(path).slice(0, 10)) || 0;
+    return { ...known, heldAt, problem: messageOf(error) };
+  }
 }
 
-export interface Glance {
-  path: string;
-  topic: string;
-  seats: Seat[];
-  changedAt: number;
-  rounds: number;
-  /** How it closed. A meeting without one is open. */
-  outcome?: string;
-  /** Why it cannot be read. */
-  problem?: string;
-}
-
-/** A line's worth about a meeting, from the two ends of its log. */
-export function glance(path: string): Glance {
-  const found: Glance = { path, topic: "", seats: [], changedAt: 0, rounds: 0 };
+/** Whether a file that has no card is a log, even a damaged one, and not some other markdown. */
+function looksLikeLog(path: string): boolean {
   let fd: number | undefined;
   try {
+    if (!statSync(path).isFile()) return false;
     fd = openSync(path, "r");
-    const { size, mtimeMs } = fstatSync(fd);
-    const head = readAt(fd, 0, Math.min(size, 512 * 1024));
-    const { topic, seats } = parseHeader(head, path).header;
-    const tail = size > 512 * 1024 ? readAt(fd, Math.max(0, size - 2 ** 21), 2 ** 21) : head;
-    const last = [...tail.matchAll(BOOKKEEPING)].findLast(([, json]) => json?.includes('"used":'));
-    const { used = 0, outcome }: { used?: number; outcome?: string } = JSON.parse(last?.[1] ?? "{}");
-    return { path, topic, seats, changedAt: mtimeMs, rounds: Number(used), outcome: outcome && String(outcome) };
-  } catch (error) {
-    return { ...found, problem: messageOf(error) };
+    const start = Buffer.alloc(4096);
+    readSync(fd, start);
+    return /^(?:discuss: *\d|<!-- discuss \{)/m.test(start.toString("latin1").replaceAll("\0", ""));
+  } catch {
+    return false;
   } finally {
     if (fd !== undefined) closeSync(fd);
   }
 }
 
-function readAt(fd: number, position: number, length: number): string {
-  const buffer = Buffer.allocUnsafe(length);
-  return decode(buffer.subarray(0, readSync(fd, buffer, 0, length, position)));
+/** The cards of the logs in a folder, by file name, latest first. */
+function cardsIn(folder: string): Map<string, Card> {
+  const start = realPathOf(folder) + sep;
+  const cards = new Map<string, Card>();
+  for (const card of allCards()) {
+    const { path } = card.glance;
+    if (path.startsWith(start) && !path.includes(sep, start.length)) cards.set(path.slice(start.length), card);
+  }
+  return cards;
+}
+
+/** Whether there is anything to show for it: a card can outlast both its log and its copy. */
+export const isListed = ({ path, problem }: Glance): boolean => !problem || existsSync(path);
+
+/** Latest first, with the deleted ones. With `most`, the logs of earlier meetings are not looked at. */
+export function meetingsCalledIn(project: string, most = Number.POSITIVE_INFINITY): Glance[] {
+  const folder = meetingsFolder(project);
+  const cards = cardsIn(folder);
+  const names = isFolder(folder) ? readdirSync(folder) : [];
+  const unknown = names.filter((name) => name.endsWith(".md") && !cards.has(name)).map((name) => join(folder, name));
+  const found = unknown.filter(looksLikeLog).map(glance);
+  let present = 0;
+  for (const [name, card] of cards) {
+    if (present >= most) break;
+    const meeting = glanceFrom(join(folder, name), card);
+    if (isListed(meeting)) found.push(meeting);
+    if (isListed(meeting) && !meeting.deleted) present++;
+  }
+  return found.sort(latestFirst);
+}
+
+/** The paths of a project's logs, latest first. */
+export function listLogs(project: string, most?: number): string[] {
+  const present = meetingsCalledIn(project, most).filter(({ deleted }) => !deleted);
+  return present.slice(0, most).map(({ path }) => path);
 }

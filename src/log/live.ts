@@ -1,5 +1,5 @@
 // What a running turn is doing, for a viewer in another process. It is a courtesy and never state.
-import { lstatSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import writeAtomically from "write-file-atomic";
 import { digest } from "../base/text.ts";
@@ -22,6 +22,8 @@ export function publishLive(log: string, seat: string, live: Live): { changed():
   const write = () => {
     timer = undefined;
     try {
+      // A turn can outlast its log by a moment, and must leave no words behind.
+      if (!existsSync(log)) return;
       mkdirSync(dirname(path), { recursive: true });
       // A cloned repository could have put a link here, which the write would follow.
       if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(path);
@@ -39,6 +41,17 @@ export function publishLive(log: string, seat: string, live: Live): { changed():
       } catch {}
     },
   };
+}
+
+/** Removes a log's live files and their drafts, which a killed server leaves behind. A running turn writes its own again. */
+export function removeLive(log: string): void {
+  const folder = join(dirname(log), ".live");
+  try {
+    // A cloned repository could have put a link here, to a folder that is not ours.
+    if (!lstatSync(folder).isDirectory()) return;
+    const names = readdirSync(folder).filter((name) => name.startsWith(`${basename(log)}.`));
+    for (const name of names) rmSync(join(folder, name), { force: true });
+  } catch {}
 }
 
 export function readLive(log: string, seat: string, ask: number): Live | undefined {

@@ -1,33 +1,43 @@
-import { readFileSync, type Stats, statSync } from "node:fs";
+import { existsSync, readFileSync, type Stats, statSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { limits } from "../base/limits.ts";
 import { codeOf, messageOf, Refusal } from "../base/refusal.ts";
-import { oneLine } from "../base/text.ts";
+import { statePath } from "../base/state.ts";
+import { printable } from "../base/text.ts";
+import { expireDeleted } from "./cards.ts";
 import { Contents } from "./contents.ts";
+import { Copy } from "./copy.ts";
+import { calledIn, createLogFile, putBack } from "./create.ts";
 import type { Draft, Entry, Header } from "./entry.ts";
-import { escapeText } from "./escape.ts";
-import { appendIfUnchanged, locked, stampOf, unwritable } from "./file.ts";
-import { createLogFile } from "./folder.ts";
+import { appendIfUnchanged, locked, stampOf, tryLockToRead, unwritable } from "./file.ts";
 import { formatEntry } from "./format.ts";
-import { decode, formatHeader } from "./header.ts";
+import { advance, blankGlance, type Glance } from "./glance.ts";
+import { decode, parseHeader } from "./header.ts";
+import { formatLog } from "./whole.ts";
 
 /** While an editor saves, the file can be missing or empty for this long. */
 const SAVING_MS = 400;
 /** An append waits no longer than this for the person to stop typing. */
 const TYPING_MS = 15_000;
-/** After an editor's save, new entries wait this long for any other process to restore what only it had seen. */
-const RESTORING_MS = 300;
 
 /** One meeting's file, shared with other processes and with the person's editor. */
 export class Log {
   /** Empty until a new log's first append. */
   path = "";
   size = 0;
+  /** Set by a server that holds the meeting: a log that is deleted is then put back. */
+  isHeld = false;
+  /** At the last read the file was missing, and was not put back. */
+  isGone = false;
+  /** Why the copy is not being kept, and what to do about it. */
+  copyProblem?: string;
   #folder = "";
   #contents: Contents;
   #stamp = "";
   #changedAt = 0;
-  #heldUntil = 0;
+  #openCopy?: Copy;
+  #glanced?: { glance: Glance; entries: readonly Entry[]; count: number };
+  #hasAppended = false;
   #patienceMs = TYPING_MS;
 
   private constructor(header: Header) {
@@ -41,11 +51,53 @@ export class Log {
     return log;
   }
 
-  static async open(path: string): Promise<Log> {
+  static #at(path: string): Log {
     const log = new Log({ discuss: 1, id: "", topic: "", rounds: 0, seats: [] });
     log.path = path;
-    await log.read();
     return log;
+  }
+
+  /** Also gives back what a stale save or a crash has taken. A log that lacks nothing is not written to. */
+  static async open(path: string): Promise<Log> {
+    const log = Log.#at(path);
+    await log.read();
+    // Where the person is in mid-sentence, or the file is read-only, the copy still supplies the entries.
+    if (log.hasLost && (log.mendIn ?? 0) < SAVING_MS) await log.append(() => []).catch(() => {});
+    return log;
+  }
+
+  /** As `open`, but waits for nothing. While another process has the lock, it is left to that one to write. */
+  static glanceAt(path: string): Glance {
+    const log = Log.#at(path);
+    const release = tryLockToRead(path);
+    try {
+      log.#load();
+      if (release) log.#keep();
+      if (release && log.hasLost && !log.mendIn) log.#mend();
+    } catch (error) {
+      if (!log.header.id) throw error;
+    } finally {
+      release?.();
+    }
+    return log.#glance;
+  }
+
+  get #copy(): Copy {
+    this.#openCopy ??= new Copy(this.path);
+    return this.#openCopy;
+  }
+
+  get #glance(): Glance {
+    const { path, header, entries } = this;
+    if (this.#glanced?.entries !== entries) this.#glanced = { glance: blankGlance(path, header), entries, count: 0 };
+    for (const entry of entries.slice(this.#glanced.count)) advance(this.#glanced.glance, entry);
+    this.#glanced.count = entries.length;
+    return this.#glanced.glance;
+  }
+
+  /** Whether some of its entries are missing from the file. */
+  get hasLost(): boolean {
+    return this.#contents.hasLost;
   }
 
   get header(): Header {
@@ -58,35 +110,112 @@ export class Log {
 
   /** Catches up with the file. Costs one `stat` if nobody else has written. */
   async read(): Promise<void> {
-    for (const started = Date.now(); this.path; await sleep(50)) {
+    for (let started = Date.now(), hasPutBack = false; this.path; await sleep(50)) {
       try {
-        return this.#read();
+        if (stampOf(this.#stat()) !== this.#stamp) await locked(this.path, () => this.#catchUp(), tryLockToRead);
+        this.isGone = false;
+        return;
       } catch (error) {
-        if (Date.now() - started > SAVING_MS || this.size > limits.logBytes) throw error;
+        if (this.size > limits.logBytes) throw error;
+        if (Date.now() - started <= SAVING_MS) continue;
+        // Where the whole project is gone, it was moved or removed on purpose.
+        const mayPutBack = this.isHeld && !hasPutBack && !existsSync(this.path) && existsSync(calledIn(this.path));
+        if (mayPutBack && putBack(this.path)) {
+          [started, hasPutBack] = [Date.now(), true];
+          continue;
+        }
+        this.isGone = !existsSync(this.path);
+        throw error;
       }
     }
   }
 
-  #read(): void {
-    let stats: Stats;
-    let bytes: Buffer;
+  #unreadable(error: unknown): Refusal {
+    const start = `The log ${this.path} cannot be read`;
+    if (codeOf(error) !== "ENOENT")
+      return new Refusal(`${start}: ${messageOf(error)}. Restore it, or open a new meeting.`);
+    const step = this.#copy.exists
+      ? "If it was moved, give its new path. Naming the old one puts it back"
+      : "Open a new meeting";
+    return new Refusal(`${start}: it is not there. ${step}.`);
+  }
+
+  #stat(): Stats {
     try {
-      stats = statSync(this.path);
-      if (stampOf(stats) === this.#stamp) return;
-      this.size = stats.size;
+      const stats = statSync(this.path);
       if (!stats.isFile()) throw new Error("it is not a file");
-      if (stats.size > limits.logBytes) throw new Error("it is over the limit of 50 MB");
-      bytes = readFileSync(this.path);
+      if (stats.size <= limits.logBytes) return stats;
+      this.size = stats.size;
+      throw new Error("it is over the limit of 50 MB");
     } catch (error) {
-      const cause = codeOf(error) === "ENOENT" ? "it is not there" : messageOf(error);
-      throw new Refusal(`The log ${this.path} cannot be read: ${cause}. Restore it, or open a new meeting.`);
+      throw this.#unreadable(error);
     }
-    this.#contents.load(decode(bytes), this.path);
-    this.#stamp = stampOf(stats);
-    this.#changedAt = Math.min(stats.mtimeMs, Date.now());
-    // An append leaves the file as old as its last entry.
-    const edited = this.#changedAt - Date.parse(this.entries.at(-1)?.at ?? "") > 20;
-    if (edited) this.#heldUntil = this.#changedAt + RESTORING_MS;
+  }
+
+  #text(): string {
+    try {
+      return decode(readFileSync(this.path));
+    } catch (error) {
+      throw this.#unreadable(error);
+    }
+  }
+
+  #catchUp(): void {
+    this.#load();
+    this.#keep();
+  }
+
+  #load(): void {
+    // The copy is written after the log, so read in this order it is never ahead by an append under way.
+    let kept = this.#copy.read();
+    try {
+      const stats = this.#stat();
+      const text = this.#text();
+      if (this.#refillIfEmptied(text, stats)) throw new Refusal(`The log ${this.path} was empty. Try again.`);
+      if (!kept && !this.header.id) kept = this.#copy.readFormer(parseHeader(text, this.path).header.id);
+      this.#contents.load(text, this.path, kept);
+      [this.size, this.#stamp] = [stats.size, stampOf(stats)];
+      this.#changedAt = Math.min(stats.mtimeMs, Date.now());
+    } catch (error) {
+      this.#copy.reset();
+      throw error;
+    }
+  }
+
+  /** A crash in mid-save can leave a file with nothing, or with only a part of its front matter. */
+  #refillIfEmptied(text: string, { mtimeMs }: Stats): boolean {
+    if (text.includes("\n---\n") || Math.abs(Date.now() - mtimeMs) < SAVING_MS / 2) return false;
+    const kept = new Copy(this.path).read();
+    if (!kept || !formatLog(kept.header).startsWith(text.replaceAll("\0", "").trim())) return false;
+    this.#overwrite(formatLog(kept.header, kept.entries));
+    return true;
+  }
+
+  /** In place, so that no draft is left beside it. If this is cut short, the copy has every entry. */
+  #overwrite(text: string): void {
+    try {
+      writeFileSync(this.path, text);
+    } catch (error) {
+      throw unwritable(this.path, error);
+    }
+  }
+
+  /** Has the copy and the index follow the log. The log is the state, so a meeting goes on without them. */
+  #keep(): void {
+    try {
+      this.#copy.write(this.#contents.known);
+      this.#copy.describe(this.#glance, this.hasLost ? "" : this.#stamp, this.#hasAppended);
+      this.copyProblem = undefined;
+    } catch (error) {
+      const isBehind = this.#copy.exists;
+      if (this.copyProblem || !(isBehind || this.#hasAppended)) return;
+      const cause = messageOf((error as Error).cause ?? error);
+      const effect = isBehind
+        ? `Its copy in ${this.#copy.folder} lacks the latest changes, and keeps any words that were just blanked`
+        : "It has no copy to be restored from, and is found only from its own folder";
+      this.copyProblem = `The log is whole, but ${statePath()} cannot be written (${cause}). ${effect}. Make that folder writable, or set XDG_STATE_HOME to another.`;
+      console.error(printable(this.copyProblem));
+    }
   }
 
   /** For a process that is about to exit: from now on, appends do not wait for the person's editor. */
@@ -119,15 +248,23 @@ export class Log {
   #tryAppend(decide: () => Draft[], patient: boolean): Entry[] | undefined {
     const stats = statSync(this.path, { throwIfNoEntry: false });
     if (!stats || stampOf(stats) !== this.#stamp) return undefined;
-    if (this.mendIn !== undefined) {
-      // Another call may have read new typing while this one waited for the lock.
-      if ((patient && this.mendIn) || !this.#write(this.#contents.mending())) return undefined;
-      this.#heldUntil = Date.now() + RESTORING_MS;
-    }
+    // Another call may have read new typing while this one waited for the lock.
+    if (this.mendIn !== undefined && ((patient && this.mendIn) || !this.#mend())) return undefined;
     const entries = decide().map(this.#contents.numbering());
     if (!entries.length) return [];
-    if (patient && Date.now() < this.#heldUntil) return undefined;
+    this.#hasAppended = true;
     return this.#write(this.#contents.separator + entries.map(formatEntry).join(""));
+  }
+
+  /** False if an editor saved in the same instant. */
+  #mend(): boolean {
+    const blanked = this.#contents.blankedAgain(this.path);
+    if (blanked !== undefined) {
+      if (stampOf(this.#stat()) !== this.#stamp) return false;
+      this.#overwrite(blanked);
+      this.#load();
+    }
+    return this.#write(this.#contents.mending()) !== undefined;
   }
 
   #write(text: string): Entry[] | undefined {
@@ -142,13 +279,14 @@ export class Log {
     const alone = after.size === this.size;
     if (!alone) this.#contents.markPossiblyLost(entries);
     this.#stamp = alone ? stampOf(after) : "";
+    this.#keep();
     return entries;
   }
 
   #create(): void {
-    const text = `${formatHeader(this.header)}\n# ${escapeText(oneLine(this.header.topic))}\n`;
+    expireDeleted();
     try {
-      this.path = createLogFile(this.#folder, this.header.topic, text);
+      this.path = createLogFile(this.#folder, this.header.topic, formatLog(this.header));
     } catch (error) {
       throw unwritable(this.#folder, error);
     }

@@ -1,13 +1,15 @@
 // All that the fronts (the commands, the MCP server, the viewer, our facilitator, a guest) use of a meeting.
-export { type Glance, glance, listLogs, meetingsFolder } from "../log/folder.ts";
+export { privateFolder } from "../log/cards.ts";
+export { deleteLog } from "../log/delete.ts";
+export { type Glance, glance, listLogs, meetingsCalledIn, meetingsFolder } from "../log/folder.ts";
 export { publishLive, readLive } from "../log/live.ts";
 export { codeLines } from "../log/markdown.ts";
-export { meetingsMeant, pickLog, projectFolder } from "../log/picker.ts";
 export type { ActiveMeeting, Call } from "./active.ts";
 export { describeNeeds } from "./approval-words.ts";
 export { approveTypedSeats, askApproval, decline, grantTypedRounds, pendingApproval } from "./approvals.ts";
 export { Meeting } from "./meeting.ts";
 export { type Person, refuseIfLong, say, stop } from "./person.ts";
+export { meetingNamed, meetingsMeant, meetingsOf, pickLog, projectFolder } from "./picker.ts";
 export { facilitatorOf } from "./presence.ts";
 export { type Rechecked, recheck } from "./recheck.ts";
 export { type Front, lastSeats, Registry } from "./registry.ts";

@@ -16,12 +16,14 @@ import { isSigned } from "./signature.ts";
 export class Meeting extends EventEmitter<{
   /** It has read or written, whether or not anything is new. */
   change: [];
-  /** Another process has written a summary. */
+  /** Another process has written a summary, or the log is gone. */
   "closed elsewhere": [];
 }> {
   readonly log: Log;
   /** What a facilitator that we run has spent, and no entry carries yet. Its next ask, pause or summary does. */
   unlogged?: Usage;
+  /** For a front that does not put back a log which the person deletes. */
+  staysDeleted = false;
   #fold?: { minutes: Minutes; entries: readonly Entry[] };
   #watcher?: FSWatcher;
   #mendTimer?: NodeJS.Timeout;
@@ -77,8 +79,22 @@ export class Meeting extends EventEmitter<{
     if (n !== undefined) throw damaged(this.path, `the comment of entry ${n} cannot be read`, "Undo that edit");
   }
 
+  async #useLog<T>(use: () => Promise<T>): Promise<T> {
+    const { isGone } = this.log;
+    this.log.isHeld = this.#watcher !== undefined && !this.staysDeleted;
+    try {
+      return await use();
+    } catch (error) {
+      if (this.log.isGone && !isGone) {
+        this.emit("closed elsewhere");
+        this.changed();
+      }
+      throw error;
+    }
+  }
+
   async read(): Promise<void> {
-    await this.log.read();
+    await this.#useLog(() => this.log.read());
     this.#refuseIfDamaged();
     this.changed();
   }
@@ -86,13 +102,14 @@ export class Meeting extends EventEmitter<{
   /** Appends what `decide` returns, having run it under the log's lock. It may throw a Refusal. */
   async append(decide: (view: View) => NewEvent[]): Promise<Event[]> {
     let carried: Usage | undefined;
-    const entries = await this.log.append(() => {
+    const drafts = () => {
       this.#refuseIfDamaged();
       const events = decide(this.view);
       const facilitators = events.find(({ kind }) => kind === "ask" || kind === "summary" || kind === "pause");
       carried = facilitators && this.unlogged;
       return events.map((event) => encode(carried && event === facilitators ? { ...event, usage: carried } : event));
-    });
+    };
+    const entries = await this.#useLog(() => this.log.append(drafts));
     if (carried && this.unlogged === carried) this.unlogged = undefined;
     const events = entries.map(decode);
     this.#knownUpTo = events.find(({ kind }) => kind === "summary")?.n ?? this.#knownUpTo;
@@ -106,8 +123,10 @@ export class Meeting extends EventEmitter<{
     clearTimeout(this.#mendTimer);
     // A failure here is met again, and reported, by the next call that needs the log.
     const mend = () => this.append(() => []).catch(() => {});
-    if (this.#watcher && mendIn !== undefined) this.#mendTimer = setTimeout(mend, mendIn).unref();
     try {
+      // Nobody is listening in a closed meeting, so the person's notes at its end are left as they are.
+      const isDue = mendIn !== undefined && !this.log.isGone && (this.log.hasLost || !this.#minutes.summary);
+      if (this.#watcher && isDue) this.#mendTimer = setTimeout(mend, mendIn).unref();
       const closedAt = this.#minutes.summary?.n ?? 0;
       if (closedAt > this.#knownUpTo) {
         this.#knownUpTo = closedAt;
@@ -120,11 +139,20 @@ export class Meeting extends EventEmitter<{
     }
   }
 
-  /** Follows the file: others' entries are read, the person's typing is closed, and what was saved over is restored. */
+  /** Follows the file: others' entries are read, the person's typing is closed, and what was lost is restored. */
   watch(): void {
     if (!this.path || this.#watcher) return;
     const read = () => this.read().catch(() => {});
-    this.#watcher = watch(this.path, { ignoreInitial: true }).on("all", read).on("ready", read).on("error", read);
+    const watcher = watch(this.path, { ignoreInitial: true }).on("all", read).on("ready", read).on("error", read);
+    this.#watcher = watcher;
+    // A watcher does not outlive the folder of its file, so a log that has been put back needs a new one.
+    watcher.on("unlink", async () => {
+      await read();
+      if (this.#watcher !== watcher || this.log.isGone) return;
+      this.#watcher = undefined;
+      this.watch();
+      await watcher.close();
+    });
   }
 
   async unwatch(): Promise<void> {
@@ -134,11 +162,11 @@ export class Meeting extends EventEmitter<{
     await watcher?.close();
   }
 
-  /** Resolves once `done` holds or the signal aborts. */
+  /** Resolves once `done` holds, the signal aborts, or the log is gone. */
   until(done: (view: View) => boolean, signal: AbortSignal): Promise<void> {
     return new Promise((resolve) => {
       const check = () => {
-        if (!signal.aborted && !done(this.view)) return;
+        if (!signal.aborted && !this.log.isGone && !done(this.view)) return;
         clearInterval(timer);
         this.off("change", check);
         signal.removeEventListener("abort", check);
