@@ -5,9 +5,6 @@ import { within } from "./paths.ts";
 import { shownText } from "./text.ts";
 import { asWorkspace, type Workspace } from "./workspace.ts";
 
-export { relativeTo } from "./paths.ts";
-export { decode } from "./text.ts";
-
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
 /** A plain file or a folder that a stand-in may see. */
@@ -18,8 +15,6 @@ export interface Located {
   folder: boolean;
   bytes: number;
 }
-
-export type Place = Located;
 
 /** A folder that may be read, less what is hidden in it. */
 export interface Bounds {
@@ -57,17 +52,23 @@ export function locateIn(root: string, name: string, isHidden: (path: string) =>
 export const locate = (workspace: Workspace | string, name: string): Located | undefined =>
   locateIn(asWorkspace(workspace).root, name, hiddenIn(workspace));
 
-/** The file's one text, masked. Undefined for a folder, and for a file that is too large or cannot be opened. */
-export function readText(file: Located | undefined): string | undefined {
-  if (!file || file.folder || file.bytes > MAX_FILE_BYTES) return undefined;
+/** Unmasked, for `shownText` or `shownLines`. Undefined for a folder, and for a file that is too large or cannot be opened. */
+export function readBytes(file: Located): Buffer | undefined {
+  if (file.folder || file.bytes > MAX_FILE_BYTES) return undefined;
   let descriptor: number | undefined;
   try {
     // In case it has become a link or a pipe since it was located. Windows has neither flag, which reads as 0.
     descriptor = openSync(file.absolute, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-    return shownText(readFileSync(descriptor), file.path);
+    return readFileSync(descriptor);
   } catch {
     return undefined;
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+/** The file's one text, masked. */
+export function readText(file: Located | undefined): string | undefined {
+  const bytes = file && readBytes(file);
+  return bytes && shownText(bytes, file.path);
 }

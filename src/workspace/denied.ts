@@ -1,8 +1,8 @@
 // What the person has told Claude Code not to read is hidden from every stand-in, the diff and the evidence check.
-import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
+import { realOrSame } from "../base/paths.ts";
 import { denyTest } from "./deny-rule.ts";
 import { repositoryOf } from "./git.ts";
 import { ignoresIn } from "./ignored.ts";
@@ -43,31 +43,23 @@ export function denyRules({ permissions }: SettingsFile): string[] {
 }
 
 /** All that is taken from a project's own settings, since it can only narrow what a stand-in sees. */
-export const workspaceDenyRules = (folder: string): string[] =>
+const workspaceDenyRules = (folder: string): string[] =>
   ["settings.json", "settings.local.json"].flatMap((name) => denyRules(readSettings(join(folder, ".claude", name))));
-
-function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
-}
 
 const withParents = (folder: string): string[] => foldersDown(repositoryOf(folder) ?? folder, folder);
 
 /** Whether a path from the workspace's root, which may lead up into its repository, is secret or denied. */
 export function deniedIn(workspace: Workspace): (path: string) => boolean {
   const { root, checkout, calledFrom } = workspace;
-  const roots = [...new Set([root, checkout ?? root].flatMap((folder) => [folder, realPath(folder)]))];
+  const roots = [...new Set([root, checkout ?? root].flatMap((folder) => [folder, realOrSame(folder)]))];
   const projects = new Set([
     ...(checkout ? foldersDown(topOf(workspace), root) : []),
-    ...[...roots, ...(calledFrom ? [calledFrom, realPath(calledFrom)] : [])].flatMap(withParents),
+    ...[...roots, ...(calledFrom ? [calledFrom, realOrSame(calledFrom)] : [])].flatMap(withParents),
   ]);
   const own = denyRules(readSettings(claudeHome("settings.json")));
   const anchors = [...projects].map((project) => ({ project, rules: [...own, ...workspaceDenyRules(project)] }));
   const tests = anchors.flatMap(({ project, rules }) =>
-    rules.map((rule) => denyTest(rule, { project, home: homedir(), roots, realPath })),
+    rules.map((rule) => denyTest(rule, { project, home: homedir(), roots, realPath: realOrSame })),
   );
   if (tests.length === 0) return isSecret;
   return (path) => {

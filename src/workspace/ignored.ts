@@ -1,9 +1,10 @@
 // What git ignores is often a developer's own settings, dumps and keys, so it is hidden. Dependencies are not.
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { userConfig } from "../base/config.ts";
+import { isFolder } from "../base/paths.ts";
 import { gitSync, repositoryOf } from "./git.ts";
 import { relativeTo, within } from "./paths.ts";
 import { readSmallFile } from "./text.ts";
@@ -58,14 +59,6 @@ function trackedIn(top: string): Set<string> {
     }
   }
   return tracked;
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-  } catch {
-    return false;
-  }
 }
 
 /** Whether the strongest pattern that matches this path, if there is one, ignores it. */

@@ -1,5 +1,5 @@
 // Takes credentials out of text that a model or a log is about to get. The key stays, and so does every line number.
-import { SECRET_WORD } from "./password-signs.ts";
+import { kindOf, SECRET_WORD } from "./password-signs.ts";
 import { passwordsIn } from "./passwords.ts";
 import { type Range, tokensIn } from "./tokens.ts";
 
@@ -26,6 +26,8 @@ function* privateKeysIn(text: string): Generator<Range> {
     yield [after + gap, end];
   }
 }
+
+const isPatch = (path = "") => /\.(diff|patch)$/i.test(path);
 
 /** In a patch, each file's lines are masked as that file would be. */
 const maskPatch = (text: string): string =>
@@ -55,8 +57,11 @@ function maskFile(text: string, path?: string): string {
 }
 
 /** The path says what kind of file it is: in a config file, any literal under a password-like key is masked. */
-export const mask = (text: string, path?: string): string =>
-  /\.(diff|patch)$/i.test(path ?? "") ? maskPatch(text) : maskFile(text, path);
+export const mask = (text: string, path?: string): string => (isPatch(path) ? maskPatch(text) : maskFile(text, path));
+
+/** Whether each line of this file, masked alone, comes out as it does in the whole. Most code does. */
+export const masksByLine = (text: string, path: string): boolean =>
+  !isPatch(path) && kindOf(path) !== "config" && !text.includes("PRIVATE KEY");
 
 /** Where a credential may have begun whose end has not arrived. */
 function unsettledFrom(text: string): number {

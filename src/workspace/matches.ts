@@ -1,10 +1,10 @@
 // Which lines match a pattern. Ripgrep reads files as they are, so a line that holds a mask is tried again without it.
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { MAX_FILE_BYTES, readText } from "./confine.ts";
+import { MAX_FILE_BYTES, readBytes } from "./confine.ts";
 import { MASK } from "./mask.ts";
 import { ripgrep, type Scope, walk } from "./ripgrep.ts";
-import { isNotebook, linesOf } from "./text.ts";
+import { isNotebook, type Lines, shownLines } from "./text.ts";
 
 /** A flood is cut off here, long after anyone has stopped paging. */
 const MAX_MATCHES = 50_000;
@@ -13,15 +13,16 @@ const MAX_MATCHES = 50_000;
 export interface Candidate {
   path: string;
   numbers: number[];
-  /** Its masked text, which is made only for a file that may be shown. */
-  text(): string | undefined;
+  /** Called only for a file that may be shown. */
+  bytes(): Uint8Array | undefined;
 }
 
 export interface Match {
   path: string;
   number: number;
-  /** All the lines of its file, masked. */
-  lines: string[];
+  /** Masked, as are the `lines` of its file. */
+  line: string;
+  lines: Lines;
 }
 
 // The default engine does not backtrack, and the size limit refuses a pattern that would take long to compile.
@@ -53,9 +54,14 @@ export async function candidatesIn(scope: Scope, pattern: string): Promise<Candi
   }
   const read = (path: string) => {
     const absolute = join(scope.workspace.root, path);
-    return readText({ path, absolute, folder: false, bytes: statSync(absolute, { throwIfNoEntry: false })?.size ?? 0 });
+    return readBytes({
+      path,
+      absolute,
+      folder: false,
+      bytes: statSync(absolute, { throwIfNoEntry: false })?.size ?? 0,
+    });
   };
-  return [...files.keys()].sort().map((path) => ({ path, numbers: files.get(path) ?? [], text: () => read(path) }));
+  return [...files.keys()].sort().map((path) => ({ path, numbers: files.get(path) ?? [], bytes: () => read(path) }));
 }
 
 async function searchBytes(input: Uint8Array, args: string[], signal: AbortSignal): Promise<string[]> {
@@ -71,16 +77,15 @@ export async function matchingLines(text: string, pattern: string, signal: Abort
   return found.map((line) => Number.parseInt(line, 10));
 }
 
-const lineOf = ({ lines, number }: Match) => lines[number - 1] ?? "";
+const isClear = ({ line }: Match) => !line.includes(MASK);
 
 /** Drops each match that needs masked text, so that a right guess at a secret gives just what a wrong one does. */
 async function withoutMasked(matches: Match[], pattern: string, signal: AbortSignal): Promise<Match[]> {
-  const isClear = (match: Match) => !lineOf(match).includes(MASK);
   // A notebook's line is not shown as ripgrep saw it, so a second try would prove nothing about the first.
   const doubtful = matches.filter((match) => !isClear(match) && !isNotebook(match.path));
   if (doubtful.length === 0) return matches.filter(isClear);
   // Each mask becomes a byte that is not UTF-8, at which `.*` stops. A pattern that names the byte is not believed.
-  const bytes = Buffer.from(doubtful.map((match) => `${lineOf(match)}\n`).join("")).toString("latin1");
+  const bytes = Buffer.from(doubtful.map(({ line }) => `${line}\n`).join("")).toString("latin1");
   const input = Buffer.from(bytes.replaceAll(MASK, "\xff"), "latin1");
   const found = await searchBytes(input, ["--only-matching", ...patternOptions(pattern)], signal);
   const sound = new Set(
@@ -96,13 +101,13 @@ export async function firstMatches(
 ): Promise<Match[]> {
   const matches: Match[] = [];
   let certain = 0;
-  for await (const { path, numbers, text } of candidates) {
-    const lines = linesOf(text() ?? "");
+  for await (const { path, numbers, bytes } of candidates) {
+    const lines = shownLines(bytes() ?? new Uint8Array(), path);
     for (const number of numbers) {
-      if (number > lines.length || certain >= wanted) break;
-      const match = { path, number, lines };
+      if (number > lines.count || certain >= wanted) break;
+      const match = { path, number, line: lines.at(number), lines };
       matches.push(match);
-      if (!lineOf(match).includes(MASK)) certain++;
+      if (isClear(match)) certain++;
     }
     if (certain >= wanted) break;
   }

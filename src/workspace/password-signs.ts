@@ -28,11 +28,12 @@ export function kindOf(name: string): FileKind {
 }
 
 const SUFFIX = String.raw`(?:[_-]?\d{1,2}|[_.-](?:prod|production|staging|dev|live|test))?`;
-/** How such a key ends. This is a quick first test, and `isSecretName` decides. */
-export const SECRET_WORD = `(?:pass(?:word|wd|phrase)?|pwd|secret|token|key(?:_base)?|credentials?|authorization)${SUFFIX}`;
-
 const KINDS_OF_KEY =
   "api|access|secret|private|signing|encryption|master|account|auth|app|license|client|shared|subscription|hmac|jwt";
+const KEY = `key(?<=(?:${KINDS_OF_KEY})[_.-]?key)(?:_base)?`;
+/** How such a key ends. This is a quick first test, and `isSecretName` decides. */
+export const SECRET_WORD = `(?:pass(?:word|wd|phrase)?|pwd|secret|token|${KEY}|credentials?|authorization)${SUFFIX}`;
+
 const SECRET_NAME = new RegExp(
   `(?:${[
     "pass(?:word|wd|phrase)|secret|token|credentials?|authorization",

@@ -2,8 +2,8 @@
 import { type FileKind, isSecretName, isValue, kindOf, looksRandom, looksReal, SECRET_WORD } from "./password-signs.ts";
 import type { Range } from "./tokens.ts";
 
-/** The end of a key, where a value may follow. */
-const KEY_END = new RegExp(String.raw`${SECRET_WORD}(?![\w.-])`, "gi");
+/** The end of a key, where a value may follow: not inside a name or a sentence. */
+const KEY_END = new RegExp(String.raw`${SECRET_WORD}(?![\w.-])(?! [a-z]+ [a-z])`, "gi");
 
 /** How much of an unquoted value is judged. It keeps the cost low on a minified file. */
 const MAX_JUDGED = 400;

@@ -13,17 +13,18 @@ function contextFor(matches: number): { before: number; after: number } {
 /** For each match, its lines of output: its file's name if that is new, and context that no other match shows. */
 function blocks(matches: Match[], { before, after }: { before: number; after: number }): string[] {
   let shownTo = 0;
-  return matches.map(({ path, number, lines }, i) => {
+  return matches.map(({ path, number, line, lines }, i) => {
     const opensFile = matches[i - 1]?.path !== path;
     const next = matches[i + 1]?.path === path ? (matches[i + 1]?.number ?? 0) : Infinity;
     const from = Math.max(number - before, opensFile ? 1 : shownTo + 1);
-    shownTo = Math.min(number + after, next - 1, lines.length);
-    const rows = lines.slice(from - 1, shownTo).flatMap((line, row) => {
-      const text = cut(after > 0 ? line.trimEnd() : line.trim(), MAX_COLUMNS);
-      if (from + row === number) return `${number}:${text}`;
-      return text ? `${from + row}-${text}` : [];
-    });
-    return [...(opensFile ? [path] : []), ...rows].join("\n");
+    shownTo = Math.min(number + after, next - 1, lines.count);
+    const rows = opensFile ? [path] : [];
+    for (let row = from; row <= shownTo; row++) {
+      const whole = row === number ? line : lines.at(row);
+      const text = cut(after > 0 ? whole.trimEnd() : whole.trim(), MAX_COLUMNS);
+      if (row === number || text) rows.push(`${row}${row === number ? ":" : "-"}${text}`);
+    }
+    return rows.join("\n");
   });
 }
 

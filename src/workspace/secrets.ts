@@ -2,10 +2,8 @@
  * The one list of secret files, as gitignore patterns of the simplest kind:
  *
  * - Each is a single name with no slash, and `*` is the only wildcard.
- * - It matches at any depth, a file or a folder alike, and a folder hides all that is in it. An agent whose globs are
- *   whole paths needs two rules for each: the name at any depth, and everything under that name.
- * - Those that start with `!` come last and are exceptions: exact file names that an earlier pattern would hide. An
- *   agent that cannot express exceptions leaves them out, and so hides a little more.
+ * - It matches at any depth, a file or a folder alike, and a folder hides all that is in it.
+ * - Those that start with `!` come last and are exceptions: exact file names that an earlier pattern would hide.
  * - They are written in their usual letter case, and `isSecret` matches them in any.
  */
 export const secretGlobs: readonly string[] = [

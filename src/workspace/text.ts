@@ -1,6 +1,6 @@
 // The one text of a file: what tools show, what diffs compare and where quotes are looked for.
 import { readFileSync, statSync } from "node:fs";
-import { mask } from "./mask.ts";
+import { mask, masksByLine } from "./mask.ts";
 
 /** UTF-8, or UTF-16 by its byte order mark. Bytes of any other encoding become U+FFFD. */
 export function decode(bytes: Uint8Array): string {
@@ -44,3 +44,18 @@ export function shownText(bytes: Uint8Array, path: string): string {
 }
 
 export const linesOf = (text: string): string[] => (text ? text.replace(/\r?\n$/, "").split(/\r?\n/) : []);
+
+/** A file's lines by number, from 1. */
+export interface Lines {
+  count: number;
+  at(number: number): string;
+}
+
+/** The lines of `shownText`. A search shows few lines of many files, so they are masked on demand where that is safe. */
+export function shownLines(bytes: Uint8Array, path: string): Lines {
+  const text = decode(bytes);
+  const onDemand = !isNotebook(path) && masksByLine(text, path);
+  const lines = linesOf(onDemand ? text : shownText(bytes, path));
+  const at = (number: number) => lines[number - 1] ?? "";
+  return { count: lines.length, at: onDemand ? (number) => mask(at(number), path) : at };
+}

@@ -86,7 +86,7 @@ async function searchTogether(files: Unsearched[], pattern: string, signal: Abor
     for (let at = plain.indexOf("\n"); at >= 0; at = plain.indexOf("\n", at + 1)) {
       if (matching.has(++line)) numbers.push(line - start);
     }
-    return numbers.length > 0 ? { path, numbers, text: () => shownText(bytes, path) } : [];
+    return numbers.length > 0 ? { path, numbers, bytes: () => bytes } : [];
   });
 }
 

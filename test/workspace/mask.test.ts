@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { checkCitations } from "../../src/workspace/citations.ts";
 import { mask, maskGrowing } from "../../src/workspace/mask.ts";
+import { linesOf, shownLines, shownText } from "../../src/workspace/text.ts";
 import { awkwardText, fuzzing } from "../support/fuzz.mjs";
 import { savings, toolsOf, workspace } from "./support.ts";
 
@@ -86,6 +87,14 @@ const secretive = fc
 test("every line keeps its number", () => {
   const keeps = (text, path) => mask(text, path).split("\n").length === text.split("\n").length;
   fc.assert(fc.property(secretive, fc.constantFrom(undefined, "a.yml", "a.diff"), keeps), fuzzing());
+});
+
+test("a line that is asked for alone is masked as in its whole file", () => {
+  const same = (text, path) => {
+    const { count, at } = shownLines(Buffer.from(text), path);
+    expect(Array.from({ length: count }, (_, i) => at(i + 1))).toEqual(linesOf(shownText(Buffer.from(text), path)));
+  };
+  fc.assert(fc.property(secretive, fc.constantFrom("a.ts", "settings.py", "a.yml", "a.diff"), same), fuzzing());
 });
 
 test("a growing text never shows what the whole one masks", () => {
