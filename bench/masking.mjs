@@ -25,7 +25,7 @@ const noMask = {
   name: "no-mask",
   setup: ({ onLoad }) =>
     onLoad({ filter: /workspace.mask\.ts$/ }, () => ({
-      contents: 'export const MASK = "[masked]"; export const mask = (text) => text, masksByLine = () => true;',
+      contents: 'export const MASK = "[masked]"; export const mask = (text) => text, masksAlone = () => () => true;',
     })),
 };
 

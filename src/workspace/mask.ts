@@ -1,6 +1,6 @@
 // Takes credentials out of text that a model or a log is about to get. The key stays, and so does every line number.
 import { kindOf, SECRET_WORD } from "./password-signs.ts";
-import { passwordsIn } from "./passwords.ts";
+import { hasSecretBlock, mayFollowKey, passwordsIn } from "./passwords.ts";
 import { type Range, tokensIn } from "./tokens.ts";
 
 export const MASK = "[masked]";
@@ -26,6 +26,8 @@ function* privateKeysIn(text: string): Generator<Range> {
     yield [after + gap, end];
   }
 }
+
+const hasPrivateKey = (text: string) => !privateKeysIn(text).next().done;
 
 const isPatch = (path = "") => /\.(diff|patch)$/i.test(path);
 
@@ -59,9 +61,12 @@ function maskFile(text: string, path?: string): string {
 /** The path says what kind of file it is: in a config file, any literal under a password-like key is masked. */
 export const mask = (text: string, path?: string): string => (isPatch(path) ? maskPatch(text) : maskFile(text, path));
 
-/** Whether each line of this file, masked alone, comes out as it does in the whole. Most code does. */
-export const masksByLine = (text: string, path: string): boolean =>
-  !isPatch(path) && kindOf(path) !== "config" && !text.includes("PRIVATE KEY");
+/** Tells which lines of a file, masked alone, come out as they do in the whole. Most do. */
+export function masksAlone(text: string, path: string): (line: string) => boolean {
+  if (isPatch(path) || hasPrivateKey(text)) return () => false;
+  if (kindOf(path) !== "config") return () => true;
+  return hasSecretBlock(text) ? () => false : (line) => !mayFollowKey(line);
+}
 
 /** Where a credential may have begun whose end has not arrived. */
 function unsettledFrom(text: string): number {
@@ -75,7 +80,7 @@ function unsettledFrom(text: string): number {
 
   const header = [...text.matchAll(KEY_START)].at(-1);
   const sinceHeader = header ? text.slice(header.index) : "";
-  const mayBeKey = sinceHeader.length < 2 * MAX_KEY_HEADERS || !privateKeysIn(sinceHeader).next().done;
+  const mayBeKey = sinceHeader.length < 2 * MAX_KEY_HEADERS || hasPrivateKey(sinceHeader);
   if (header && mayBeKey && !/-----END\s/.test(sinceHeader)) return header.index;
   return lineStart + Math.min(...starts);
 }

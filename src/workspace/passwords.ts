@@ -37,6 +37,11 @@ const CONFIG_FORMS = [
   form(String.raw`(?<=(?:^|\n)(?:requirepass|ENV \w{1,80}))[ \t]+${BARE}`),
 ];
 
+// The forms above that can have their value on a later line than their key.
+const SECRET_BLOCK = new RegExp(String.raw`[|>](?<=${SECRET_WORD}:[ \t]*.)`, "i");
+export const hasSecretBlock = (text: string): boolean => SECRET_BLOCK.test(text);
+export const mayFollowKey = (line: string): boolean => /^\s*(?:"?value|<string>)/.test(line);
+
 interface Assignment {
   /** Its line, up to the key. */
   before: string;

@@ -1,6 +1,6 @@
 // The one text of a file: what tools show, what diffs compare and where quotes are looked for.
 import { readFileSync, statSync } from "node:fs";
-import { mask, masksByLine } from "./mask.ts";
+import { mask, masksAlone } from "./mask.ts";
 
 /** UTF-8, or UTF-16 by its byte order mark. Bytes of any other encoding become U+FFFD. */
 export function decode(bytes: Uint8Array): string {
@@ -54,8 +54,14 @@ export interface Lines {
 /** The lines of `shownText`. A search shows few lines of many files, so they are masked on demand where that is safe. */
 export function shownLines(bytes: Uint8Array, path: string): Lines {
   const text = decode(bytes);
-  const onDemand = !isNotebook(path) && masksByLine(text, path);
-  const lines = linesOf(onDemand ? text : shownText(bytes, path));
-  const at = (number: number) => lines[number - 1] ?? "";
-  return { count: lines.length, at: onDemand ? (number) => mask(at(number), path) : at };
+  const lines = linesOf(text);
+  const isAlone = isNotebook(path) ? () => false : masksAlone(text, path);
+  let whole: string[] | undefined;
+  function at(number: number): string {
+    const line = lines[number - 1] ?? "";
+    if (isAlone(line)) return mask(line, path);
+    whole ??= linesOf(shownText(bytes, path));
+    return whole[number - 1] ?? "";
+  }
+  return { count: lines.length, at };
 }

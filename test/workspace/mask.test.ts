@@ -82,7 +82,7 @@ const secretive = fc
       maxLength: 5,
     },
   )
-  .map((parts) => parts.join(" "));
+  .chain((parts) => fc.constantFrom(parts.join(" "), parts.join("\n")));
 
 test("every line keeps its number", () => {
   const keeps = (text, path) => mask(text, path).split("\n").length === text.split("\n").length;
