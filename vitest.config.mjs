@@ -5,8 +5,8 @@ const suite = (name, include, exclude = []) => ({
     name,
     include: [include],
     exclude: ["**/node_modules/**", ...exclude],
-    // Code under test in this process must not find the settings of whoever runs the tests.
-    env: { CLAUDE_CONFIG_DIR: "/nonexistent", XDG_CONFIG_HOME: "/nonexistent" },
+    // Code under test in this process must not find the settings, or write to the state folder, of whoever runs the tests.
+    env: { CLAUDE_CONFIG_DIR: "/nonexistent", XDG_CONFIG_HOME: "/nonexistent", XDG_STATE_HOME: "/dev/null/state" },
     testTimeout: 120_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 30_000, interval: 25 } },

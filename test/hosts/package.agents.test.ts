@@ -38,7 +38,12 @@ const ways = {
   },
   async "a git URL"(box) {
     box.write({ "source/project/package.json": "{}" });
-    await npm(box.path("source", "project"), "install", "--allow-git=all", `git+${pathToFileURL(await repository(box))}`);
+    await npm(
+      box.path("source", "project"),
+      "install",
+      "--allow-git=all",
+      `git+${pathToFileURL(await repository(box))}`,
+    );
     return box.path("source", "project", "node_modules", ".bin", "discuss");
   },
 };
