@@ -2,7 +2,9 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
-import { realOrSame } from "../base/paths.ts";
+import { configPath } from "../base/config.ts";
+import { contains, realOrSame } from "../base/paths.ts";
+import { statePath } from "../base/state.ts";
 import { denyTest } from "./deny-rule.ts";
 import { repositoryOf } from "./git.ts";
 import { ignoresIn } from "./ignored.ts";
@@ -48,6 +50,23 @@ const workspaceDenyRules = (folder: string): string[] =>
 
 const withParents = (folder: string): string[] => foldersDown(repositoryOf(folder) ?? folder, folder);
 
+/** They hold signing keys, logins and a copy of every log. */
+const ourFolders = (): string[] => [configPath(), statePath()].map(realOrSame);
+
+const holdsOurFolders = (roots: string[]): boolean =>
+  ourFolders().some((ours) => roots.some((root) => contains(root, ours) || contains(ours, root)));
+
+/** Seat files are left open, since a seat's workspace may be the folder of its own file. */
+function ourFilesTest(): (path: string) => boolean {
+  const under = (folders: string[]) => {
+    const starts = folders.map((folder) => `${comparable(realOrSame(folder))}/`);
+    return (path: string) => starts.some((start) => `${path}/`.startsWith(start));
+  };
+  const isOurs = under(ourFolders());
+  const isSeatFile = under([configPath("seats"), configPath("pods", "personas")]);
+  return (path) => isOurs(path) && !isSeatFile(path);
+}
+
 /** Whether a path from the workspace's root, which may lead up into its repository, is secret or denied. */
 export function deniedIn(workspace: Workspace): (path: string) => boolean {
   const { root, checkout, calledFrom } = workspace;
@@ -61,6 +80,7 @@ export function deniedIn(workspace: Workspace): (path: string) => boolean {
   const tests = anchors.flatMap(({ project, rules }) =>
     rules.map((rule) => denyTest(rule, { project, home: homedir(), roots, realPath: realOrSame })),
   );
+  if (holdsOurFolders([...roots, topOf(workspace)])) tests.push(ourFilesTest());
   if (tests.length === 0) return isSecret;
   return (path) => {
     const absolutes = roots.map((folder) => comparable(resolve(folder, path)));

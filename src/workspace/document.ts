@@ -23,7 +23,10 @@ export function readDocument(name: string, calledFrom: string): SharedDocument {
   const refuseIfHidden = (path: string) => {
     if (isSecret(path)) throw refusal("is a secret file or in a secret folder. Share a copy without the secrets.");
     const isDenied = deniedIn({ root: dirname(path), calledFrom });
-    if (isDenied(basename(path))) throw refusal("is denied by a Read rule in Claude Code's settings. Leave it out.");
+    if (isDenied(basename(path)))
+      throw refusal(
+        "is denied by a Read rule in Claude Code's settings, or is one of discuss's own files. Leave it out.",
+      );
   };
 
   const named = resolve(calledFrom, name);

@@ -21,9 +21,16 @@ export function topOf({ root, checkout = root }: Workspace): string {
   return resolve(root, relative(checkout, repositoryOf(checkout) ?? checkout));
 }
 
-/** What `discuss workspace` needs to find the user's deny rules, config and global ignore file. */
+/** What `discuss workspace` needs to find the user's deny rules, global ignore file, and our own folders. */
 export function workspaceEnvironment(): Record<string, string> {
-  const names = ["CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME", "APPDATA", "GIT_CONFIG_GLOBAL"];
+  const names = [
+    "CLAUDE_CONFIG_DIR",
+    "XDG_CONFIG_HOME",
+    "XDG_STATE_HOME",
+    "APPDATA",
+    "LOCALAPPDATA",
+    "GIT_CONFIG_GLOBAL",
+  ];
   return Object.fromEntries(names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])));
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { readDocument } from "../../src/workspace/document.ts";
 import { opening, project } from "../support/meeting.mjs";
 import { denying, repository, toolsOf, utf16, workspace } from "./support.ts";
 
@@ -77,4 +78,12 @@ test("a rule holds whatever its normal form, its brackets, or the link that it g
   const { list, read } = toolsOf(root);
   expect(await list({})).toBe("open");
   for (const path of names) expect(await read({ path })).toMatch(/^Refused/);
+});
+
+test("our own keys and copies of logs are hidden in a workspace that holds them, and seat files are not", async () => {
+  const files = ["config/discuss/key", "config/discuss/seats/a/SKILL.md", "state/discuss/meetings/a.md"];
+  const { root } = workspace(Object.fromEntries(files.map((path) => [path, "x"])));
+  Object.assign(process.env, { XDG_CONFIG_HOME: `${root}/config`, XDG_STATE_HOME: `${root}/state` });
+  expect(await toolsOf(root).list({})).toBe("config/discuss/seats/a/SKILL.md");
+  expect(() => readDocument("state/discuss/meetings/a.md", root)).toThrow("denied");
 });
