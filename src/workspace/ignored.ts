@@ -68,7 +68,7 @@ function isNamed({ patterns }: Folder, absolute: string, slash: string): boolean
 }
 
 /** Gives the status of absolute paths under `start`, reading each ignore file once. */
-function statusUnder(start: string, opens: string[]): (absolute: string) => IgnoreStatus {
+function statusUnder(start: string, opens: string[]): (absolute: string, isFile?: boolean) => IgnoreStatus {
   const folders = new Map<string, Folder>();
   const tracked = new Map<string, Set<string>>();
   const opened = listOf(opens);
@@ -109,15 +109,15 @@ function statusUnder(start: string, opens: string[]): (absolute: string) => Igno
     return folder;
   }
 
-  return (absolute) => {
+  return (absolute, isFile) => {
     if (!within(start, absolute)) return "plain";
-    return isFolder(absolute) ? folderAt(absolute).status : statusOf(absolute, false);
+    return !isFile && isFolder(absolute) ? folderAt(absolute).status : statusOf(absolute, false);
   };
 }
 
 export interface Ignores {
-  /** Takes a path from the workspace's root. */
-  statusOf(path: string): IgnoreStatus;
+  /** Takes a path from the workspace's root. Saying that it is a file saves looking. */
+  statusOf(path: string, isFile?: boolean): IgnoreStatus;
   /** Whether the ignore files of a repository around the workspace hold in it. */
   inRepository: boolean;
   /** Whether the user's config opens any ignored files. */
@@ -133,5 +133,9 @@ export function ignoresIn({ root, checkout = root }: Workspace): Ignores {
   // A person may seat a folder that the repository around it ignores. It then stands alone.
   const inRepository = fromTop?.(folder) === "plain";
   const status = fromTop && inRepository ? fromTop : statusUnder(folder, opens);
-  return { statusOf: (path) => status(resolve(folder, path)), inRepository, opensMore: opens.length > 0 };
+  return {
+    statusOf: (path, isFile) => status(resolve(folder, path), isFile),
+    inRepository,
+    opensMore: opens.length > 0,
+  };
 }

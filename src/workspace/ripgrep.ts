@@ -78,8 +78,8 @@ export async function* walk(scope: Scope, args: string[]): AsyncGenerator<{ path
   const isDenied = deniedIn(workspace);
   const ignores = ignoresIn(workspace);
   let last = { path: "", hidden: false };
-  const isHidden = (path: string) => {
-    if (path !== last.path) last = { path, hidden: isDenied(path) || ignores.statusOf(path) === "ignored" };
+  const isHidden = (path: string, isFile?: boolean) => {
+    if (path !== last.path) last = { path, hidden: isDenied(path) || ignores.statusOf(path, isFile) === "ignored" };
     return last.hidden;
   };
   const base = scope.target.path === "" && filter.base ? locateIn(workspace.root, filter.base, isHidden) : undefined;
@@ -96,6 +96,6 @@ export async function* walk(scope: Scope, args: string[]): AsyncGenerator<{ path
       const [name = "", rest = ""] = line.split("\0", 2);
       return { path: name.replace(/^\.\//, ""), rest };
     });
-    yield filter.keep(hits.filter(({ path }) => !isHidden(path)));
+    yield filter.keep(hits.filter(({ path }) => !isHidden(path, true)));
   }
 }
