@@ -102,7 +102,8 @@ export function startAgent(launch: Launch): AgentProcess {
   });
   async function stop(): Promise<void> {
     signal("SIGTERM");
-    const force = setTimeout(signal, GRACE_MS, "SIGKILL");
+    // Its exit ends the rest of its group. On Windows this is the second way, should taskkill have failed.
+    const force = setTimeout(() => child.kill("SIGKILL"), GRACE_MS);
     await ended;
     clearTimeout(force);
   }
