@@ -28,6 +28,7 @@ const repeats = (later: string, earlier: Entry): boolean =>
 
 /** Or it saves that typing with a word or two changed, as when the person takes a secret out of it. */
 function rewords(later: string, earlier: Entry): boolean {
+  if (!earlier.typed) return false;
   const [before, after] = [wordsIn(earlier.text), new Set(wordsIn(later))];
   return before.filter((word) => after.has(word)).length > before.length / 2;
 }
@@ -181,7 +182,9 @@ export class Contents {
     const savedOver = this.entries.filter(
       (entry, i) => !present.has(idOf(entry)) && (i > lastKept || numbers.has(entry.n) || this.#lost.has(entry)),
     );
-    this.#lost = new Set(savedOver.filter((e) => !e.torn && !newTyping.some(({ text }) => repeats(text, e))));
+    const isRetyped = (entry: Entry, i: number) =>
+      newTyping.some(({ text, typed }) => repeats(text, entry) || (typed && i === 0 && rewords(text, entry)));
+    this.#lost = new Set(savedOver.filter((entry, i) => !entry.torn && !isRetyped(entry, i)));
     this.entries = [...present.values(), ...this.#lost].sort((a, b) => a.n - b.n);
   }
 
@@ -227,7 +230,7 @@ export class Contents {
   #earlierTyping(text: string): Entry | undefined {
     const lost = [...this.#lost];
     const repeated = lost.findLast((entry) => entry.typed && repeats(text, entry));
-    return repeated ?? lost.find((entry) => entry.typed && rewords(text, entry));
+    return repeated ?? (lost[0] && rewords(text, lost[0]) ? lost[0] : undefined);
   }
 
   /** Gives drafts the next numbers, and the time. */

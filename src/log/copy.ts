@@ -1,5 +1,5 @@
 // A log's private copy: a line of JSON about the whole, and one for each entry. It is written under the log's lock.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeAtomically from "write-file-atomic";
 import { jsonOf } from "../base/json.ts";
@@ -103,6 +103,31 @@ export class Copy {
       if (!isStart || !this.#append(text.slice(this.#text.length))) this.#replace(text, rest.header.id, entries);
     }
     this.#written = { first, entries, count: entries.length };
+  }
+
+  /**
+   * Adds entries that are about to go into the log, so that the log never has one that a stale save could take for good.
+   * Returns how to take them out again, which says false if another process has taken them up meanwhile.
+   */
+  writeAhead(entries: Entry[]): () => boolean {
+    const [written, before] = [this.#written, this.#text];
+    const lines = entries.map(lineOf).join("");
+    try {
+      if (!written || !this.#append(lines)) return () => true;
+    } catch {
+      // The next `write` meets the same cause, and that is reported.
+      return () => true;
+    }
+    written.count += entries.length;
+    return () => {
+      const stats = statSync(this.#path, { throwIfNoEntry: false });
+      if (!stats) return true;
+      if (stampOf(stats) !== this.#stamp) return false;
+      truncateSync(this.#path, stats.size - Buffer.byteLength(lines));
+      [this.#text, this.#stamp] = [before, stampOf(statSync(this.#path))];
+      written.count -= entries.length;
+      return true;
+    };
   }
 
   #append(lines: string): boolean {

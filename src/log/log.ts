@@ -10,7 +10,7 @@ import { Copy } from "./copy.ts";
 import { calledIn, createLogFile, putBack } from "./create.ts";
 import type { Draft, Entry, Header } from "./entry.ts";
 import { appendIfUnchanged, locked, stampOf, tryLockToRead, unwritable } from "./file.ts";
-import { formatEntry } from "./format.ts";
+import { formatEntry, parseEntries } from "./format.ts";
 import { advance, blankGlance, type Glance } from "./glance.ts";
 import { decode, parseHeader } from "./header.ts";
 import { formatLog } from "./whole.ts";
@@ -166,7 +166,6 @@ export class Log {
   }
 
   #load(): void {
-    // The copy is written after the log, so read in this order it is never ahead by an append under way.
     let kept = this.#copy.read();
     try {
       const stats = this.#stat();
@@ -253,7 +252,19 @@ export class Log {
     const entries = decide().map(this.#contents.numbering());
     if (!entries.length) return [];
     this.#hasAppended = true;
-    return this.#write(this.#contents.separator + entries.map(formatEntry).join(""));
+    const text = this.#contents.separator + entries.map(formatEntry).join("");
+    const asRead = parseEntries(text).entries;
+    const takeBack = this.#copy.writeAhead(asRead);
+    try {
+      const written = this.#write(text);
+      if (written || takeBack()) return written;
+    } catch (error) {
+      if (takeBack()) throw error;
+    }
+    // This process slept, and lost its lock to another, which has restored these entries from the copy.
+    this.#copy.reset();
+    this.#stamp = "";
+    return asRead;
   }
 
   /** False if an editor saved in the same instant. */

@@ -1,5 +1,6 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { filesWith } from "../log/support.ts";
 import { gate, opening, project, QUIET } from "../support/meeting.mjs";
 
 const question = { to: ["You"], ask: "Reject old orders, or default them?" };
@@ -56,6 +57,67 @@ test("discuss say does not guess between two meetings under way", async () => {
   await shop.cli(["say", "Default", "them."]);
   expect(first.log()).toContain("[You]\n\nDefault them.");
   expect(second.log()).not.toContain("[You]");
+});
+
+test("a summary that is saved over comes back, at once from its server, or with the next command", async () => {
+  const shop = await project(() => `Action 1: Do it.\n${QUIET}`);
+  const host = await shop.host();
+  await host.speak({ ...opening, to: ["ui"] });
+  const buffer = host.log();
+  await host.speak({ to: ["all"], ask: "More?" });
+  await host.summarize({ decision: "The decision." });
+  const whole = host.log();
+  writeFileSync(host.path, buffer);
+  await expect.poll(host.log).toBe(whole);
+  await host.close();
+  writeFileSync(host.path, `${buffer}\nMy note.\n`);
+  expect((await shop.cli(["list"])).stdout).toContain("Agreed · 4 rounds");
+  expect(host.log()).toMatch(/My note\.[\s\S]*The decision\./);
+});
+
+test("a server puts back the log that git clean deletes, each time, and goes on watching it", async () => {
+  const shop = await project();
+  const host = await shop.host();
+  await host.speak(opening);
+  const whole = host.log();
+  shop.git(".", "init");
+  for (let i = 0; i < 2; i++) {
+    shop.git(".", "clean", "-fdX");
+    await expect.poll(() => existsSync(host.path) && host.log()).toBe(whole);
+  }
+  expect(shop.git(".", "status", "--porcelain")).not.toContain(".discuss");
+  writeFileSync(host.path, `${whole}Still there?`);
+  await expect.poll(host.log).toContain("— [You]");
+});
+
+test("discuss delete in mid-turn ends the turn, and the server does not bring the log back", async () => {
+  const shop = await project((seat) => (seat === "ui" ? "A paid reply." : { hang: true }));
+  const host = await shop.host();
+  await host.speak({ ...opening, to: ["ui"] });
+  const call = host.speak({ to: ["rules"], ask: "So?" });
+  await expect.poll(() => shop.model.requests.length).toBe(2);
+  expect((await shop.cli(["delete", host.path])).stdout).toContain("Deleted");
+  await call;
+  expect(await host.status()).toMatchObject({ isError: true, text: expect.stringContaining("Open a new meeting") });
+  await host.close();
+  expect(filesWith(shop.box, "A paid reply.")).toEqual([]);
+  expect((await shop.cli(["list"])).stdout).toContain("No meeting");
+});
+
+test.each([
+  ["rm", (_, path) => rmSync(path), 0],
+  ["discuss delete", (shop, path) => shop.cli(["delete", path]), 1],
+])("discuss run ends after %s of its log in mid-turn", async (_, remove, exitCode) => {
+  const shop = await project(async (seat, { toolResults }) => {
+    const calling = (name, input) => ({ toolCalls: [{ name, input }] });
+    if (!seat && toolResults.length) return calling("summarize", { decision: "Go." });
+    if (!seat) return calling("speak", { to: ["all"], ask: "Well?" });
+    await remove(shop, JSON.parse((await shop.cli(["list", "--json"])).stdout)[0].path);
+    return QUIET;
+  });
+  const run = await shop.cli(["run", "Ship it?", "ui", "--agent", "api"], { timeout: 60_000, killSignal: "SIGKILL" });
+  expect(run).toMatchObject({ timedOut: false, exitCode });
+  expect((await shop.cli(["list"])).stdout).toContain(exitCode ? "No meeting" : "Agreed · 1 round");
 });
 
 const saves = {

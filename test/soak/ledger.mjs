@@ -4,12 +4,10 @@ export const marksIn = (text) => text.match(/\b(?:ask|reply|typed)-\d+\b/g) ?? [
 
 export class Ledger {
   faults = [];
-  /** Marks that a server has reported, a model has been paid to answer, or the person has saved. */
+  /** Marks that have been in the log, a server has reported, a model has been paid to answer, or the person has saved. */
   owed = new Set();
   /** Marks that a stale buffer has been saved over, and that have not been seen in the log since. */
   savedOver = new Set();
-  /** Marks that were saved over at a moment when no server that knew them was alive. Nothing promises them back. */
-  orphaned = new Set();
   turns = [];
   approvals = 0;
   #marks = [];
@@ -27,12 +25,12 @@ export class Ledger {
     for (const mark of this.#marks) if (!kept.has(mark)) this.savedOver.add(mark);
   }
 
-  /** Looks at the log after a save or a death. Returns the marks that a living server has yet to restore. */
-  review(log, servers) {
+  /** Looks at the log around a save or a death. Returns the marks that have yet to be restored. */
+  review(log) {
+    // What follows the last comment may be an entry that is still being written.
+    for (const mark of marksIn(log.slice(0, log.lastIndexOf("-->") + 1))) this.owed.add(mark);
     for (const mark of marksIn(log)) this.savedOver.delete(mark);
-    const isKnown = (mark) => servers.some(({ alive, knows }) => alive && knows.has(mark));
-    for (const mark of this.savedOver) if (!isKnown(mark)) this.orphaned.add(mark);
-    return [...this.savedOver].filter((mark) => this.owed.has(mark) && isKnown(mark));
+    return [...this.savedOver].filter((mark) => this.owed.has(mark));
   }
 
   turn(ask, seat, log) {
@@ -43,35 +41,34 @@ export class Ledger {
     this.owed.add(ask);
   }
 
-  /** Checks the finished log, and what a fresh server tells of it. Returns what was lost as an orphan. */
+  /** Checks the finished log, and what a fresh server tells of it. */
   audit(log, told) {
     const entries = [...log.matchAll(/([\s\S]*?)^<!-- discuss (.*) -->$/gm)].map(([, text, json]) => ({
       ...JSON.parse(json),
       marks: marksIn(text),
     }));
     const [logged, heard] = [marksIn(log), marksIn(told)];
-    const gone = (mark) => this.orphaned.has(mark) && !logged.includes(mark);
     for (const mark of this.#marks) {
       const counts = [logged, heard].map((marks) => marks.filter((each) => each === mark).length);
       if (Math.max(...counts) > 1) this.fault("doubled", mark);
-      if (Math.min(...counts) < 1 && this.owed.has(mark) && !gone(mark)) this.fault("lost", mark);
+      if (Math.min(...counts) < 1 && this.owed.has(mark)) this.fault("lost", mark);
     }
     for (const ids of [entries.map(({ n }) => n), entries.map(({ n, was, at }) => `${was ?? n} ${at}`)])
       if (new Set(ids).size < ids.length) this.fault("doubled", "two entries are numbered alike");
 
-    const kept = this.turns.filter(({ ask }) => !gone(ask));
-    for (const { ask, seat } of kept) {
+    for (const { ask, seat } of this.turns) {
       if (!entries.some(({ marks, to }) => marks.includes(ask) && to?.includes(seat)))
         this.fault("uncharged", `no entry charges ${seat} for ${ask}`);
     }
     const used = Number([...told.matchAll(/^Rounds: (\d+) used/gm)].at(-1)?.[1]);
-    if (!(used >= kept.length)) this.fault("uncharged", `${kept.length} turns, and ${used} rounds used`);
-    return { entries: [...this.owed].filter(gone).length, rounds: this.turns.length - kept.length };
+    const charged = entries.flatMap(({ to = [] }) => to).length;
+    if (!(used >= Math.max(charged, this.turns.length)))
+      this.fault("uncharged", `${this.turns.length} turns, ${charged} asked for, and ${used} rounds used`);
   }
 
   /** A yes adds nine rounds at most. */
   checkGrant() {
-    const spent = this.turns.filter(({ ask }) => !this.orphaned.has(ask)).length;
+    const spent = this.turns.length;
     if (spent > 9 + 9 * this.approvals) this.fault("past the grant", `${spent} turns on ${this.approvals} approvals`);
   }
 }

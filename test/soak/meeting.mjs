@@ -15,25 +15,24 @@ function dice(seed) {
   return { below, pick: (items) => items[below(items.length)] };
 }
 
-/** Returns its faults, a count of what was done to it, and what was lost in the one case that nothing promises. */
+/** Returns its faults, and what was done to it. */
 export async function holdMeeting({ seed, agent, exitMs }) {
   const modelDice = dice(seed + 1);
   const stage = await Stage.set({ agent, exitMs, delay: () => modelDice.pick([0, 0, 50, 200, 600]) });
   const { ledger } = stage;
   const done = [];
-  let orphaned = { entries: 0, rounds: 0 };
   try {
     await disturb(stage, dice(seed), agent, done);
     await stage.empty();
     const told = await finish(stage);
-    orphaned = ledger.audit(stage.log, told);
+    ledger.audit(stage.log, told);
   } catch (error) {
     ledger.fault("unfinished", error.message);
   }
   await stage.empty();
   await stage.model.close();
   if (!ledger.faults.length) stage.box.remove();
-  return { seed, agent, done, turns: ledger.turns.length, orphaned, faults: ledger.faults, log: stage.path };
+  return { seed, agent, done, turns: ledger.turns.length, faults: ledger.faults, log: stage.path };
 }
 
 async function disturb(stage, { below, pick }, agent, done) {
@@ -46,8 +45,11 @@ async function disturb(stage, { below, pick }, agent, done) {
     calls.push(stage.call(server, "speak", { to, ask: `${ledger.mark("ask")}?`, ...opening }));
   };
   const restored = async () => {
-    if (!(await eventually(() => !stage.review().length, PATIENCE_MS)))
-      ledger.fault("lost", `a running server did not restore ${stage.review()}`);
+    const isWhole = async () => {
+      if (stage.review().length && !servers.some(({ alive, holds }) => alive && holds)) await stage.list();
+      return !stage.review().length;
+    };
+    if (!(await eventually(isWhole, PATIENCE_MS))) ledger.fault("lost", `nothing restored ${stage.review()}`);
   };
 
   speak(servers[0], { topic: "Ship it?", seats: SEATS });
@@ -75,9 +77,13 @@ async function disturb(stage, { below, pick }, agent, done) {
         buffer += `\n${mark}${pick([".", ".", ".", " and"])}`;
         ledger.owed.add(mark);
       }
+      if (below(4) === 0) {
+        for (const server of servers) if (server.alive) await stage.end(server, "both");
+        done.push("saved with no server alive");
+      }
+      stage.review();
       writeFileSync(renames ? `${stage.path}~` : stage.path, buffer);
       if (renames) renameSync(`${stage.path}~`, stage.path);
-      stage.saves++;
       ledger.saved(buffer);
       stage.review();
       done.push(`saved: ${renames ? "by rename" : "in place"}${typing ? ", with typing" : ""}`);

@@ -39,8 +39,5 @@ Faults:
 ${tally(
   KINDS,
   faults.map(({ kind }) => kind),
-)}
-
-Not promised: a stale buffer was saved, and no server that knew the newer entries lived to restore them.
-  ${sum(({ orphaned }) => orphaned.entries > 0)} meetings lost ${sum(({ orphaned }) => orphaned.entries)} entries that way, and got ${sum(({ orphaned }) => orphaned.rounds)} rounds back.`);
+)}`);
 process.exitCode = faults.length || results.length < options.count ? 1 : 0;

@@ -7,6 +7,12 @@ test("meetings come through kills and stale saves with nothing lost, doubled, ov
   expect(results.flatMap(({ seed, faults, log }) => faults.map((fault) => ({ seed, log, ...fault })))).toEqual([]);
   expect(results.map(({ agent }) => agent)).toContain("claude");
   expect(results.flatMap(({ done }) => done)).toEqual(
-    expect.arrayContaining(["killed: server", "killed: host", "saved: in place", "saved: by rename"]),
+    expect.arrayContaining([
+      "killed: server",
+      "killed: host",
+      "saved: in place",
+      "saved: by rename",
+      "saved with no server alive",
+    ]),
   );
 }, 300_000);

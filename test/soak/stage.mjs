@@ -1,6 +1,7 @@
 // One meeting's world: a project, a scripted model, servers under their hosts, and the means to kill each.
 import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { startModel } from "../../scripted-model/server.mjs";
 import { startHost } from "../support/host.mjs";
 import { binary, root, sandbox } from "../support/sandbox.mjs";
@@ -12,8 +13,6 @@ export const SEATS = ["ui", "rules", "billing"];
 export class Stage {
   ledger = new Ledger();
   servers = [];
-  /** Counts the editor's saves. */
-  saves = 0;
   #endings = [];
 
   /** `delay()` is how long the model takes, and `exitMs` how long a process may outlive its server or host. */
@@ -62,22 +61,19 @@ export class Stage {
     };
     const command = [process.execPath, join(root, "test/soak/host.mjs"), binary, "mcp"];
     const host = await startHost({ cwd: this.box.path("shop"), env: this.box.env, dialog, command });
-    const server = { host, alive: true, knows: new Set() };
+    const server = { host, alive: true, holds: false };
     this.servers.push(server);
     return server;
   }
 
-  /** Calls a verb, and notes what the server has reported and must therefore know. A dead server says nothing. */
+  /** Calls a verb, and notes what the server has reported. A dead server says nothing. */
   async call(server, verb, args) {
-    const [before, saves] = [marksIn(this.log), this.saves];
-    for (const mark of marksIn(args.ask ?? "")) server.knows.add(mark);
     const result = await server.host[verb]({ meeting: this.path || undefined, ...args }).catch((error) => {
       if (server.alive) this.ledger.fault("unfinished", `${verb} got no result: ${error.message}`);
       return { text: "", isError: true };
     });
     for (const mark of marksIn(result.text)) this.ledger.owed.add(mark);
-    const read = saves === this.saves && !result.isError ? before : [];
-    for (const mark of [...read, ...marksIn(result.text)]) server.knows.add(mark);
+    if (!result.isError) server.holds = true;
     return result;
   }
 
@@ -108,8 +104,17 @@ export class Stage {
       this.ledger.fault("process left", `${args} (${how})`);
   }
 
+  /** A command that does no more than look at the log. */
+  list() {
+    return execa(process.execPath, [binary, "list"], {
+      cwd: this.box.path("shop"),
+      env: this.box.env,
+      extendEnv: false,
+    });
+  }
+
   review() {
-    return this.ledger.review(this.log, this.servers);
+    return this.ledger.review(this.log);
   }
 
   /** Closes every server, and waits for all that they started. */
