@@ -16,6 +16,7 @@ const sections = {
   repository: ["A repository of 50,000 files", "./repository.mjs", "repository"],
   offer: ["The offer of seats, beside 200 repositories", "./offer.mjs", "offer"],
   commands: ["Other commands", "./commands.mjs", "commands"],
+  index: ["A thousand meetings", "./index.mjs", "index"],
   viewer: ["The viewer", "./viewer.mjs", "viewer"],
   pods: ["Pods", "./posts.mjs", "posts"],
 };

@@ -6,7 +6,7 @@ import { jsonOf } from "../base/json.ts";
 import { allCards, CARD, type Card, COPY, forget, privateFolder, readCard, realPathOf, writeCard } from "./cards.ts";
 import type { Kept, Known } from "./contents.ts";
 import { type Entry, idOf } from "./entry.ts";
-import { appendIfUnchanged, stampOf } from "./file.ts";
+import { appendIfUnchanged, stampAt, stampOf } from "./file.ts";
 import type { Glance } from "./glance.ts";
 import { removeLive } from "./live.ts";
 
@@ -120,10 +120,8 @@ export class Copy {
     }
     written.count += entries.length;
     return () => {
-      const stats = statSync(this.#path, { throwIfNoEntry: false });
-      if (!stats) return true;
-      if (stampOf(stats) !== this.#stamp) return false;
-      truncateSync(this.#path, stats.size - Buffer.byteLength(lines));
+      if (stampAt(this.#path) !== this.#stamp) return !this.exists;
+      truncateSync(this.#path, statSync(this.#path).size - Buffer.byteLength(lines));
       [this.#text, this.#stamp] = [before, stampOf(statSync(this.#path))];
       written.count -= entries.length;
       return true;

@@ -1,5 +1,5 @@
 // Makes a log's file: for a new meeting, or in place of one that was deleted.
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { codeOf } from "../base/refusal.ts";
 import { readCard } from "./cards.ts";
@@ -55,7 +55,7 @@ export function putBack(path: string): boolean {
     if (calledIn(path) === dirname(path)) mkdirSync(dirname(path), { recursive: true });
     else createFolder(dirname(path));
     createExclusively(path, formatLog(kept.header, kept.entries));
-    return true;
+    return existsSync(path);
   } catch (error) {
     throw unwritable(path, error);
   }

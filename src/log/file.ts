@@ -6,6 +6,7 @@ import {
   ftruncateSync,
   openSync,
   type Stats,
+  statSync,
   writeSync,
 } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -23,6 +24,15 @@ export const unwritable = (path: string, error: unknown): Refusal => {
 
 /** Changes whenever anyone writes or replaces the file. */
 export const stampOf = ({ ino, size, ctimeMs }: Stats): string => `${ino} ${size} ${ctimeMs}`;
+
+/** Undefined where the file is missing, or out of reach. */
+export function stampAt(path: string): string | undefined {
+  try {
+    return stampOf(statSync(path));
+  } catch {
+    return undefined;
+  }
+}
 
 /** The file's lock, as the function that releases it. Undefined while another process holds it. */
 export function tryLock(path: string): (() => void) | undefined {

@@ -9,7 +9,7 @@ import { Contents } from "./contents.ts";
 import { Copy } from "./copy.ts";
 import { calledIn, createLogFile, putBack } from "./create.ts";
 import type { Draft, Entry, Header } from "./entry.ts";
-import { appendIfUnchanged, locked, stampOf, tryLockToRead, unwritable } from "./file.ts";
+import { appendIfUnchanged, locked, stampAt, stampOf, tryLockToRead, unwritable } from "./file.ts";
 import { formatEntry, parseEntries } from "./format.ts";
 import { advance, blankGlance, type Glance } from "./glance.ts";
 import { decode, parseHeader } from "./header.ts";
@@ -110,7 +110,7 @@ export class Log {
 
   /** Catches up with the file. Costs one `stat` if nobody else has written. */
   async read(): Promise<void> {
-    for (let started = Date.now(), hasPutBack = false; this.path; await sleep(50)) {
+    for (let started = Date.now(); this.path; await sleep(50)) {
       try {
         if (stampOf(this.#stat()) !== this.#stamp) await locked(this.path, () => this.#catchUp(), tryLockToRead);
         this.isGone = false;
@@ -119,9 +119,9 @@ export class Log {
         if (this.size > limits.logBytes) throw error;
         if (Date.now() - started <= SAVING_MS) continue;
         // Where the whole project is gone, it was moved or removed on purpose.
-        const mayPutBack = this.isHeld && !hasPutBack && !existsSync(this.path) && existsSync(calledIn(this.path));
+        const mayPutBack = this.isHeld && !existsSync(this.path) && existsSync(calledIn(this.path));
         if (mayPutBack && putBack(this.path)) {
-          [started, hasPutBack] = [Date.now(), true];
+          started = Date.now();
           continue;
         }
         this.isGone = !existsSync(this.path);
@@ -245,8 +245,7 @@ export class Log {
   }
 
   #tryAppend(decide: () => Draft[], patient: boolean): Entry[] | undefined {
-    const stats = statSync(this.path, { throwIfNoEntry: false });
-    if (!stats || stampOf(stats) !== this.#stamp) return undefined;
+    if (stampAt(this.path) !== this.#stamp) return undefined;
     // Another call may have read new typing while this one waited for the lock.
     if (this.mendIn !== undefined && ((patient && this.mendIn) || !this.#mend())) return undefined;
     const entries = decide().map(this.#contents.numbering());
@@ -271,7 +270,7 @@ export class Log {
   #mend(): boolean {
     const blanked = this.#contents.blankedAgain(this.path);
     if (blanked !== undefined) {
-      if (stampOf(this.#stat()) !== this.#stamp) return false;
+      if (stampAt(this.path) !== this.#stamp) return false;
       this.#overwrite(blanked);
       this.#load();
     }

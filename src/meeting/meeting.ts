@@ -1,9 +1,9 @@
 import { EventEmitter } from "node:events";
-import { type FSWatcher, watch } from "chokidar";
 import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Usage } from "../base/usage.ts";
 import type { Entry } from "../log/entry.ts";
+import { stampAt } from "../log/file.ts";
 import { damaged } from "../log/header.ts";
 import { Log } from "../log/log.ts";
 import { decode, type Event, encode, type NewEvent } from "../minutes/events.ts";
@@ -11,6 +11,9 @@ import { blankMinutes, type Minutes, record } from "../minutes/fold.ts";
 import { type View, viewOf } from "../minutes/view.ts";
 import { isRunning } from "./running.ts";
 import { isSigned } from "./signature.ts";
+
+/** A watched log is polled: the system's own notices end when an editor replaces the file, or its folder is deleted. */
+const POLL_MS = 100;
 
 /** A log and the fold over it. */
 export class Meeting extends EventEmitter<{
@@ -25,7 +28,7 @@ export class Meeting extends EventEmitter<{
   /** For a front that does not put back a log which the person deletes. */
   staysDeleted = false;
   #fold?: { minutes: Minutes; entries: readonly Entry[] };
-  #watcher?: FSWatcher;
+  #watcher?: NodeJS.Timeout;
   #mendTimer?: NodeJS.Timeout;
   /** Summaries up to this entry are already known here. */
   #knownUpTo: number;
@@ -142,24 +145,19 @@ export class Meeting extends EventEmitter<{
   /** Follows the file: others' entries are read, the person's typing is closed, and what was lost is restored. */
   watch(): void {
     if (!this.path || this.#watcher) return;
-    const read = () => this.read().catch(() => {});
-    const watcher = watch(this.path, { ignoreInitial: true }).on("all", read).on("ready", read).on("error", read);
-    this.#watcher = watcher;
-    // A watcher does not outlive the folder of its file, so a log that has been put back needs a new one.
-    watcher.on("unlink", async () => {
-      await read();
-      if (this.#watcher !== watcher || this.log.isGone) return;
-      this.#watcher = undefined;
-      this.watch();
-      await watcher.close();
-    });
+    let seen: string | undefined;
+    this.#watcher = setInterval(() => {
+      const stamp = stampAt(this.path);
+      const isDue = stamp ? stamp !== seen : !this.log.isGone;
+      seen = stamp;
+      if (isDue) this.read().catch(() => {});
+    }, POLL_MS);
   }
 
   async unwatch(): Promise<void> {
-    const watcher = this.#watcher;
+    clearInterval(this.#watcher);
     this.#watcher = undefined;
     clearTimeout(this.#mendTimer);
-    await watcher?.close();
   }
 
   /** Resolves once `done` holds, the signal aborts, or the log is gone. */

@@ -203,7 +203,7 @@ test("a second question does not replace the dialog in which the person is answe
 test("an answer that the log cannot take still reaches the facilitator", async () => {
   const shop = await project();
   const dialog = () => {
-    rmSync(host.path);
+    writeFileSync(host.path, "Not a log.");
     return { action: "accept", content: { answer: "Default them." } };
   };
   const host = await shop.host({ dialog });
@@ -296,7 +296,7 @@ test("after its log is deleted, the facilitator is told how a new meeting opens"
   const shop = await project();
   const host = await shop.host();
   await host.speak(opening);
-  rmSync(host.path);
+  await shop.cli(["delete", host.path]);
   expect((await host.speak(opening)).text).toContain("needs another topic");
   expect((await host.speak({ ...opening, topic: "Once more" })).text).toContain("3 used, 3 left");
 });
