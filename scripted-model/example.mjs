@@ -5,13 +5,16 @@ function linesSeen({ messages }) {
   const calls = messages.flatMap(({ toolCalls }) => toolCalls);
   return messages
     .flatMap(({ toolResults }) => toolResults)
-    .flatMap(({ id, text }) =>
-      [...text.matchAll(/^(?:([^\s:]+):)?(\d+)[:\t](.*)/gm)].map(([, path, line, words]) => ({
-        path: path?.replaceAll("\\", "/") ?? calls.find((call) => call.id === id).input.path,
-        line,
-        words,
-      })),
-    );
+    .flatMap(({ id, text }) => {
+      // A search names each file on a line of its own.
+      let { path } = calls.find((call) => call.id === id).input;
+      return text.split("\n").flatMap((shown) => {
+        const [, line, words] = /^(\d+)[-:\t](.*)/.exec(shown) ?? [];
+        if (line) return [{ path, line, words }];
+        if (/^[\w.]\S*$/.test(shown)) path = shown;
+        return [];
+      });
+    });
 }
 
 function standIn(request) {

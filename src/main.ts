@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { version } from "./base/package.ts";
 import { codeOf, Refusal } from "./base/refusal.ts";
 import { printable } from "./base/text.ts";
+import { addAfterCommands } from "./cli/after/commands.ts";
 import { addHostCommands } from "./cli/hosts/commands.ts";
 import { addRunCommands } from "./cli/run/commands.ts";
 import { addViewCommands } from "./cli/view/commands.ts";
@@ -18,6 +19,7 @@ const program = new Command("discuss")
 addHostCommands(program);
 addRunCommands(program);
 addViewCommands(program);
+addAfterCommands(program, LOG);
 
 program
   .command("list")
@@ -46,23 +48,9 @@ program
 
 program
   .command("stop")
-  .description("end the running turns")
+  .description("end the running turns, and spend nothing more until you speak or approve")
   .argument("[log]", LOG)
   .action(async (log) => (await import("./cli/person.ts")).stop(log));
-
-program
-  .command("brief")
-  .description("print one project's hand-off, as in: discuss brief ui | claude")
-  .argument("<seat>", "the project's seat, or its folder")
-  .argument("[log]", LOG)
-  .action(async (seat, log) => (await import("./cli/minutes.ts")).brief(seat, log));
-
-program
-  .command("check")
-  .description("recheck a meeting's evidence against today's code; exits 1 if some is gone")
-  .argument("[log]", LOG)
-  .option("--json", "print JSON")
-  .action(async (log, options) => (await import("./cli/minutes.ts")).check(log, options));
 
 addPodCommands(program);
 

@@ -7,4 +7,11 @@ const lines = [
   { type: "system", subtype: "init" },
   { type: "result", subtype: "success", is_error: false, result: readFileSync(process.env.BENCH_REPLY, "utf8") },
 ];
-createInterface(process.stdin).on("line", () => console.log(lines.map((line) => JSON.stringify(line)).join("\n")));
+const settings = { type: "control_response", response: { request_id: "settings", response: {} } };
+
+if (process.argv.includes("--version")) console.log("9.0.0");
+else {
+  createInterface(process.stdin).on("line", (asked) => {
+    for (const line of JSON.parse(asked).type === "user" ? lines : [settings]) console.log(JSON.stringify(line));
+  });
+}

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import writeAtomically from "write-file-atomic";
 import { messageOf, Refusal } from "./refusal.ts";
 
@@ -14,6 +15,8 @@ export interface Config {
   idleSeconds?: number;
   /** How long a call may wait before it returns "still speaking", in place of the host's known limit. */
   callSeconds?: number;
+  /** What one grant holds besides its nine rounds, in place of five dollars. */
+  dollars?: number;
   /** Git-ignored files that stand-ins may read all the same, as patterns of a .gitignore at a repository's root. */
   readIgnored?: string[];
 }
@@ -23,12 +26,18 @@ export function configPath(...parts: string[]): string {
   return join(process.env.XDG_CONFIG_HOME || platformDefault, "discuss", ...parts);
 }
 
-/** A JSON file in the user's config folder, or undefined where there is none. */
+/** A JSON file in the user's config folder, which may have comments. Undefined where it is missing or empty. */
 export function readConfigFile<T>(name: string): T | undefined {
   const path = configPath(name);
   if (!existsSync(path)) return undefined;
   try {
-    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
+    const text = new TextDecoder().decode(readFileSync(path));
+    const errors: ParseError[] = [];
+    const value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    if (!errors[0]) return value;
+    throw new Error(
+      `${printParseErrorCode(errors[0].error)} in line ${text.slice(0, errors[0].offset).split("\n").length}`,
+    );
   } catch (error) {
     throw new Refusal(`${path} cannot be read: ${messageOf(error)}. Mend or delete that file.`);
   }
@@ -37,20 +46,28 @@ export function readConfigFile<T>(name: string): T | undefined {
 /** Replaces the file in one step, readable only by the user. */
 export function writeConfigFile(name: string, value: unknown): void {
   const path = configPath(name);
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeAtomically.sync(path, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeAtomically.sync(path, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+  } catch (error) {
+    throw new Refusal(
+      `Your config folder, ${configPath()}, cannot be written (${messageOf(error)}), so nothing was saved or approved. Make it writable, or set XDG_CONFIG_HOME to a folder that is.`,
+    );
+  }
 }
 
-const TIMES = ["turnSeconds", "idleSeconds", "callSeconds"] as const;
+const AMOUNTS = ["turnSeconds", "idleSeconds", "callSeconds", "dollars"] as const;
 
 export function userConfig(): Config {
   const config = readConfigFile<Config>("config.json") ?? {};
-  const known: string[] = ["agents", "readIgnored", ...TIMES];
+  const known: string[] = ["agents", "readIgnored", ...AMOUNTS];
   const unknown = Object.keys(config).find((key) => !known.includes(key));
   if (unknown)
     throw new Refusal(`${configPath("config.json")} has no setting "${unknown}". It takes: ${known.join(", ")}.`);
-  for (const key of TIMES) {
-    if (Number(config[key] ?? 1) > 0) continue;
+  for (const key of AMOUNTS) {
+    const value = Number(config[key] ?? 1);
+    if (config[key] != null) config[key] = value;
+    if (value > 0 && Number.isFinite(value)) continue;
     throw new Refusal(`In ${configPath("config.json")}, ${key} must be a number above 0. Mend or delete it.`);
   }
   const { readIgnored = [] } = config;

@@ -3,8 +3,9 @@ const MINUTE = 60_000;
 
 export const limits = {
   seats: 16,
-  /** Rounds in one grant. */
+  /** One grant: whichever of the two ends first. */
   rounds: 9,
+  dollars: 5,
   textBytes: 64 * KB,
   personaBytes: 256 * KB,
   logBytes: 50 * KB * KB,

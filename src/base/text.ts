@@ -8,6 +8,16 @@ export const digest = (text: string): string => createHash("sha256").update(text
 export const printable = (text: string): string =>
   text.replace(/\r\n/g, "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
 
+/** Characters that a reader cannot see and a model can. The first two choices are the honest uses: a flag, a kanji's form. */
+const HIDDEN =
+  /(\u{1f3f4}[\u{e0061}-\u{e007a}]{4,6}\u{e007f}|\p{sc=Han}[\u{e0100}-\u{e01ef}])|[\u{e0000}-\u{e01ef}\u200b\u202a-\u202e\u2060-\u2069\ufeff]/gu;
+
+/** Spells out what a reader could not see, such as tag characters and direction overrides. */
+export const visible = (text: string): string =>
+  text.replace(HIDDEN, (char, honest) => honest ?? `⟨U+${char.codePointAt(0)?.toString(16).toUpperCase()}⟩`);
+
+export const dollars = (amount: number): string => `$${Number.isInteger(amount) ? amount : amount.toFixed(2)}`;
+
 export function oneLine(text: string, most = 200): string {
   const line = printable(text.replace(/\s+/g, " ")).trim();
   return line.length > most ? `${line.slice(0, most - 1).toWellFormed()}…` : line;

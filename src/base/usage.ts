@@ -28,3 +28,15 @@ export function sumUsage(...given: (Usage | undefined)[]): Usage | undefined {
   }
   return total;
 }
+
+/** Dollars for a million tokens of a model whose price is not known. It errs on the dear side. */
+const DEFAULT_PRICE = { input: 4, cached: 0.4, output: 20 };
+
+/** What counts against the grant. */
+export function dollarsOf(usage?: Usage): number {
+  if (!usage || !lacksPrice(usage)) return usage?.cost ?? 0;
+  const { input, output, cached = 0, cost = 0 } = usage;
+  const fresh = Math.max(0, input - cached);
+  const byDefault = (fresh * DEFAULT_PRICE.input + cached * DEFAULT_PRICE.cached + output * DEFAULT_PRICE.output) / 1e6;
+  return Math.max(cost, byDefault);
+}

@@ -1,10 +1,11 @@
 import { createInterface } from "node:readline/promises";
+import { isFolder } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
 import { printable } from "../base/text.ts";
 import * as meetings from "../meeting/index.ts";
 import { Meeting, meetingsMeant, pickLog } from "../meeting/index.ts";
 import type { View } from "../minutes/view.ts";
-import { isFolder, isPathLike } from "../seats/paths.ts";
+import { isPathLike } from "../seats/paths.ts";
 import { describeAll, print } from "./logs.ts";
 
 /** Meetings that were held within this time of each other may both be under way. */

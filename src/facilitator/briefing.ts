@@ -11,6 +11,8 @@ export interface Briefing {
   /** The question on which its first ask reopens a closed meeting. */
   followUp?: string;
   roundsLeft: number;
+  /** The names of those that the person shares. */
+  documents: string[];
   /** The person's entries are their own typing, and no standing answer that could be asked for without end. */
   watched: boolean;
   /** Writes what the log must hold before its next entry. Runs before every call. */
@@ -23,11 +25,13 @@ const kindOf = ({ workspace, peer }: Seat): string => (workspace || peer ? "a pr
 export function systemPrompt({ view }: Meeting, person: Person, briefing: Briefing): string {
   const seats = view.seats.map((seat) => `${JSON.stringify(seat.name)} (${kindOf(seat)})`);
   const history = view.summary
-    ? `This is a follow-up: call status({since: ${view.summary.n}}) for the earlier summary. Your first speak reopens the meeting.`
+    ? `This is a follow-up: call status({since: ${view.decisions[0]?.summary.n}}) for the earlier summary. Your first speak reopens the meeting.`
     : view.events.some(isSpoken) && "It was interrupted: first call status({since: 1}) for what has been said.";
   const more = person.absent ? "and cannot grant more" : "and is asked if you go past that";
   const opened = [
     `Its seats: ${seats.join(", ")}.`,
+    briefing.documents.length &&
+      `Every seat is sent ${briefing.documents.join(" and ")}, and you get it with their first replies.`,
     history,
     `The person has granted ${count(briefing.roundsLeft, "round")} from here, ${more}.`,
     !person.ask && "Nobody is there to answer a question: put what only they can decide in `unresolved`.",

@@ -7,7 +7,7 @@ import { describeUsage } from "../minutes/words.ts";
 import { TurnFailure } from "../stand-ins/stand-in.ts";
 import { type Briefing, systemPrompt } from "./briefing.ts";
 import { FacilitatorLimits, IDLE_REQUESTS } from "./limits.ts";
-import { startModel } from "./model.ts";
+import { type Model, startModel } from "./model.ts";
 import { Spending } from "./spending.ts";
 import { boundVerbs } from "./tools.ts";
 
@@ -19,9 +19,12 @@ export interface Ending {
   usage?: Usage;
   /** Why it wrote no summary, unless the person interrupted it. */
   failure?: string;
+  /** That cause was the end of the grant's dollars. */
+  isOutOfMoney?: boolean;
 }
 
 export interface Facilitator {
+  about: Model["about"];
   /** Holds the meeting until it has a summary, the signal aborts, or the facilitator cannot go on. */
   run(signal: AbortSignal): Promise<Ending>;
   close(): Promise<void>;
@@ -40,16 +43,21 @@ export async function startFacilitator(
   const limits = new FacilitatorLimits(() => `${meeting.view.used} ${briefing.watched && meeting.view.said?.n}`);
   const model = await startModel(briefing.agent, {
     system: systemPrompt(meeting, person, briefing),
-    tools: boundVerbs(registry, meeting, briefing, limits),
+    tools: boundVerbs(registry, active, briefing, limits),
     model: briefing.model,
   });
 
   const isClosed = () => (meeting.view.summary?.n ?? 0) > before;
+  /** Requests made with no dollars left. One is for the summary; a person who is there may first be asked for more. */
+  let overdrawn = 0;
+  const isOutOfMoney = () => overdrawn >= (person.absent ? 1 : 2) && !registry.approvals.dollarsLeft(active);
+  const isStopped = () => meeting.view.held;
   /** Why no further request is made, though the meeting has no new summary. */
   function deadEnd(): string | undefined {
     const { summary, answer } = meeting.view;
     if (summary && answer?.kind === "declined" && answer.n > before)
       return "The follow-up needs more rounds. Add --rounds.";
+    if (isOutOfMoney()) return "The dollars that you granted are spent. Add --dollars.";
     if (limits.silence.aborted) return "It was silent for as long as a turn may take.";
     return limits.isSpent ? `It made ${IDLE_REQUESTS} requests in a row that brought nothing new.` : undefined;
   }
@@ -60,9 +68,10 @@ export async function startFacilitator(
     try {
       const reply = await model.say(text, {
         signal: AbortSignal.any([signal, limits.silence]),
-        finished: () => isClosed() || deadEnd() !== undefined,
+        finished: () => isClosed() || isStopped() || deadEnd() !== undefined,
         onUsage(usage) {
           limits.countRequest();
+          overdrawn = registry.approvals.dollarsLeft(active) ? 0 : overdrawn + 1;
           spending.add(usage);
         },
       });
@@ -77,7 +86,7 @@ export async function startFacilitator(
   async function converse(signal: AbortSignal): Promise<string | undefined> {
     for (let text = "Begin."; ; text = REMINDER) {
       const { why, canGoOn } = await turn(text, signal);
-      if (isClosed() || signal.aborted) return undefined;
+      if (isClosed() || isStopped() || signal.aborted) return undefined;
       if (deadEnd() || !canGoOn || !limits.mayRemind()) return deadEnd() ?? why;
     }
   }
@@ -95,10 +104,10 @@ export async function startFacilitator(
       const text = `The facilitator used a further ${describeUsage(usage) || `$${usage.cost}`}.`;
       await meeting.append(() => [{ kind: "note", text, usage }]);
     }
-    return { usage: spending.total, failure };
+    return { usage: spending.total, failure, isOutOfMoney: failure !== undefined && isOutOfMoney() };
   }
 
-  return { run, close: () => model.close() };
+  return { about: model.about, run, close: () => model.close() };
 }
 
 async function abandon(registry: Registry, { meeting, unread }: ActiveMeeting, failure: string): Promise<void> {

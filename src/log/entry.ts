@@ -14,11 +14,12 @@ export const whole = z.int().check(z.gte(0));
 export const flag = z.optional(z.literal(true));
 
 export const headerSchema = z.object({
-  discuss: z.literal(1),
+  discuss: z.literal([1, 2]),
   id: z.string(),
   topic: z.string(),
-  /** Granted at the opening: nine, or what was left of the meeting just before. */
+  /** Granted at the opening: a whole grant, or what was left of the meeting just before. */
   rounds: whole,
+  dollars: z.optional(z.number().check(z.gte(0))),
   /** Those that it opened with. */
   seats: z.array(seatSchema),
 });
@@ -30,7 +31,14 @@ export const verdictSchema = z.object({
   /** Path and line are where the quote was found. Without them it was not found. */
   path: z.optional(z.string()),
   line: z.optional(whole),
+  /** See `Match` in workspace/citations.ts. */
   unmerged: flag,
+  mergeUnknown: flag,
+  outdated: flag,
+  comment: flag,
+  removed: flag,
+  /** It was too slight to identify a line. */
+  slight: flag,
 });
 export type Verdict = z.infer<typeof verdictSchema>;
 
@@ -51,6 +59,8 @@ export const bookkeepingSchema = z.object({
 export interface Entry extends z.infer<typeof bookkeepingSchema> {
   from: string;
   text: string;
+  /** The same text in named parts, where it has several. Each but `lead`, the first, is marked by a comment. */
+  sections?: Record<string, string>;
   /** What code added under the text, such as the verdicts on a reply's evidence. */
   note?: string;
   /** The rest of its comment. The log only carries these: minutes/events.ts says what they mean. */

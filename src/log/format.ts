@@ -3,6 +3,7 @@ import { escapeText, unescapeText } from "./escape.ts";
 import { BOOKKEEPING, inertJson } from "./header.ts";
 
 const HEAD = /^---[ \t]*\n\s*^\[(.*)\][ \t]*$/gm;
+const SECTION = /^<!-- discuss:(\w+) -->[ \t]*$/m;
 const NOTE = "> [Discuss] ";
 const SIGNATURE = "\n\n— [You]";
 /** The signature, with whatever a crash has left of the comment after it. */
@@ -10,14 +11,17 @@ const SEAL = /\n[ \t]*\n—\s\[You\][ \t]*(?:\n\n<.*)?$/gm;
 /** Opens a `You` entry that code writes, so that a torn one is not taken for the person's typing. */
 const WRITTEN_BY_CODE = " \n";
 
-type Bookkeeping = Omit<Entry, "from" | "text" | "note">;
+type Bookkeeping = Omit<Entry, "from" | "text" | "sections" | "note">;
 
 const comment = ({ n, at, facts, ...own }: Bookkeeping): string =>
   `\n\n<!-- discuss ${inertJson({ n, ...facts, ...own, at })} -->\n`;
 
-export function formatEntry({ from, text, note, typed, torn, ...bookkeeping }: Entry): string {
+export function formatEntry({ from, text, sections, note, typed, torn, ...bookkeeping }: Entry): string {
   const notes = note?.split("\n").map((line) => NOTE + escapeText(line));
-  const body = escapeText(text) + (notes ? `\n\n${notes.join("\n>\n")}` : "");
+  const parts = Object.entries(sections ?? { lead: text }).map(
+    ([name, words]) => (name === "lead" ? "" : `<!-- discuss:${name} -->\n\n`) + escapeText(words),
+  );
+  const body = parts.join("\n\n") + (notes ? `\n\n${notes.join("\n>\n")}` : "");
   return `${from === YOU ? WRITTEN_BY_CODE : "\n"}---\n\n[${escapeText(from)}]\n\n${body}${comment(bookkeeping)}`;
 }
 
@@ -103,8 +107,12 @@ function readBookkeeping(json: string, offset: number): Bookkeeping {
   }
 }
 
-function readBody(body: string): Pick<Entry, "text" | "note"> {
+function readBody(body: string): Pick<Entry, "text" | "sections" | "note"> {
   const [text = "", ...notes] = body.split(`\n${NOTE}`);
   const note = notes.map((line) => unescapeText(line.replace(/\n>\s*$/, "").trim())).join("\n");
-  return { text: unescapeText(text.trim()), ...(note && { note }) };
+  // Splitting leaves each section's name before its words.
+  const pieces = ["lead", ...text.split(SECTION)];
+  const parts = pieces.flatMap((name, i) => (i % 2 ? [] : [[name, unescapeText(pieces[i + 1]?.trim() ?? "")]]));
+  const sections = parts.length > 1 ? { sections: Object.fromEntries(parts) } : {};
+  return { text: parts.map(([, words]) => words).join("\n\n"), ...sections, ...(note && { note }) };
 }

@@ -12,7 +12,9 @@ export const inertJson = (value: unknown): string =>
   );
 
 export function formatHeader({ seats, ...rest }: Header): string {
-  const fields = Object.entries(rest).map(([key, value]) => `${key}: ${inertJson(value)}\n`);
+  const fields = Object.entries(rest)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${key}: ${inertJson(value)}\n`);
   return `---\n${fields.join("")}seats:\n${seats.map((seat) => `  - ${inertJson(seat)}\n`).join("")}---\n`;
 }
 
@@ -39,7 +41,7 @@ export function parseHeader(text: string, path: string): { header: Header; end: 
   } catch (error) {
     throw damaged(path, `its front matter is not YAML (${messageOf(error).split("\n")[0]})`, undo);
   }
-  if (typeof data?.discuss === "number" && data.discuss > 1) {
+  if (typeof data?.discuss === "number" && data.discuss > 2) {
     throw new Refusal(`The log ${path} has format version ${data.discuss}. Upgrade discuss to open it.`);
   }
   const parsed = headerSchema.safeParse(data);

@@ -39,7 +39,7 @@ export async function serveMeetings(openRegistry: OpenRegistry): Promise<void> {
       const host = hostNamed(server.getClientVersion()?.name);
       const deadline = Date.now() + (userConfig().callSeconds ?? host.callSeconds) * 1000;
       registry ??= openRegistry({ agent: host.agent, roots: rootsOf(server), dialogs: dialogsOf(server, host) });
-      return { registry, deadline, patient: host.patient, progress };
+      return { registry, deadline, patient: host.patient, mostBytes: mostBytes(), progress };
     },
   });
 }
@@ -62,4 +62,10 @@ function rootsOf(server: Server): () => Promise<string[]> {
     roots ??= ask().catch(() => []);
     return roots;
   };
+}
+
+/** Claude Code replaces a result over this many tokens. Two bytes a token leaves room for any script, and for our own lines. */
+function mostBytes(): number | undefined {
+  const tokens = Number(process.env.MAX_MCP_OUTPUT_TOKENS);
+  return tokens > 0 ? Math.max(2 * tokens, 500) : undefined;
 }

@@ -1,15 +1,20 @@
 import { once } from "node:events";
+import { isDeepStrictEqual } from "node:util";
 import { messageOf, Refusal } from "../base/refusal.ts";
 import { firstBytes } from "../base/text.ts";
 import { type EventOf, encode, type Seat } from "../minutes/events.ts";
+import { readReply } from "../minutes/parse/index.ts";
 import { quoteHeads } from "../minutes/transcript.ts";
 import type { View } from "../minutes/view.ts";
+import { type Billing, billingOf } from "./billing.ts";
 import { Dialogs } from "./dialogs.ts";
+import { calledFrom, pathsGiven, seatsHere } from "./here.ts";
 import type { Meeting } from "./meeting.ts";
 import { type Person, say } from "./person.ts";
 import { FacilitatorPresence } from "./presence.ts";
 import { reportProgress } from "./progress.ts";
 import type { Registry } from "./registry.ts";
+import { discussing } from "./task.ts";
 import { Turns } from "./turns.ts";
 import { Unread } from "./unread.ts";
 
@@ -20,6 +25,8 @@ export interface Call {
   deadline: number;
   /** The host does not cut a call short while its own dialog is open. */
   patient?: boolean;
+  /** The most that a result may hold, where the host allows less than usual. */
+  mostBytes?: number;
   progress?(message: string): void;
 }
 
@@ -39,25 +46,40 @@ export class ActiveMeeting {
   /** Calls of `speak` that have yet to log their ask or give up. */
   asking = 0;
   readonly #registry: Registry;
+  /** Seats whose folder or file is not where the log says, by name. Undefined until they have been looked for. */
+  #moved?: Map<string, Seat>;
 
-  constructor(meeting: Meeting, registry: Registry) {
+  constructor(meeting: Meeting, registry: Registry, cwd: string) {
+    const { driver, task = discussing } = registry.front;
     this.meeting = meeting;
     this.person = registry.front.person;
-    this.turns = new Turns(meeting, registry.front.driver);
+    this.turns = new Turns({ meeting, driver, task, calledFrom: calledFrom(meeting) ?? cwd });
     this.dialogs = new Dialogs(meeting);
     this.unread = new Unread(meeting);
     this.presence = new FacilitatorPresence(meeting);
     this.#registry = registry;
-    meeting.on("closed elsewhere", () => {
-      this.adjourn("the meeting closed.");
-      meeting.unwatch();
-    });
+    if (!meeting.path) this.#moved = new Map();
+    meeting.on("closed elsewhere", () => this.adjourn("the meeting closed."));
+  }
+
+  /** The seats, each where it is on this machine. */
+  get seats(): Seat[] {
+    return this.meeting.view.seats.map((seat) => this.#moved?.get(seat.name) ?? seat);
+  }
+
+  /** Looks for the seats of a log that may have been moved or sent here. `specs` may say where, as `Name=path`. */
+  async locate(cwd: string, specs: string[] = []): Promise<void> {
+    const { seats } = this.meeting.view;
+    const given = pathsGiven(seats, specs);
+    if (this.#moved && !Object.keys(given).length) return;
+    const found = await seatsHere(this.seats, cwd, given);
+    this.#moved = new Map(found.flatMap((seat, i) => (isDeepStrictEqual(seat, seats[i]) ? [] : [[seat.name, seat]])));
   }
 
   /** Has these seats' stand-ins ready, so that one that cannot start is reported before anything is charged. */
-  async seat(seats: Seat[], nextStep = ""): Promise<void> {
+  async seat(seats: Seat[], { joining = [] as Seat[], nextStep = "" } = {}): Promise<Billing> {
     const failed = new Map<string, string[]>();
-    const results = await Promise.allSettled(seats.map((seat) => this.turns.seat(seat)));
+    const results = await Promise.allSettled(seats.map(async (seat) => (await this.turns.seat(seat, joining)).standIn));
     for (const [i, result] of results.entries()) {
       if (result.status === "fulfilled") continue;
       const cause = messageOf(result.reason);
@@ -65,19 +87,23 @@ export class ActiveMeeting {
     }
     const lines = [...failed].map(([cause, names]) => `${names.join(", ")} cannot start. ${cause}`);
     if (lines.length) throw new Refusal(`${lines.join("\n")}\nNobody spoke and no round was used.${nextStep}`);
+    const about = results.map((result) => (result.status === "fulfilled" ? result.value.about : undefined));
+    return billingOf(seats.map(({ name }, i) => ({ name, about: about[i] })));
   }
 
   /** As `seat`, within the call's time. A slow agent goes on starting, and the next call finds it. */
-  async seatInTime(seats: Seat[], call: Call): Promise<void> {
+  async seatInTime(seats: Seat[], joining: Seat[], call: Call): Promise<Billing> {
     const ms = Math.min(Math.max(call.deadline - Date.now(), LEAST_SEATING_MS), MOST_SEATING_MS);
     const late = new AbortController();
     const timer = Number.isFinite(call.deadline) ? setTimeout(() => late.abort(), ms) : undefined;
     const over = AbortSignal.any([call.signal, late.signal]);
-    await Promise.race([this.seat(seats, " Tell the person."), once(over, "abort")]).finally(() => clearTimeout(timer));
+    const seating = this.seat(seats, { joining, nextStep: " Tell the person." });
+    await Promise.race([seating, once(over, "abort")]).finally(() => clearTimeout(timer));
     this.#refuseIfCancelled(call);
     if (late.signal.aborted) {
       throw new Refusal("The stand-ins are still starting. Nobody spoke and no round was used. Repeat this call.");
     }
+    return seating;
   }
 
   /** Waits until `done` holds, the call's time is up, or it is cancelled. */
@@ -110,7 +136,10 @@ export class ActiveMeeting {
     const { unwritten } = this.turns;
     if (!unwritten[0]) return;
     const { seats } = this.meeting.view;
-    const kept = unwritten.map(({ event }) => `[${encode(event).from}]\n${quoteHeads(event.text, seats)}`);
+    const withoutNotes = (text: string) => readReply(text, { speaker: "", seats: [], actions: [] }).reading.shared;
+    const kept = unwritten.map(
+      ({ event }) => `[${encode(event).from}]\n${quoteHeads(withoutNotes(event.text), seats)}`,
+    );
     const next =
       "Tell the person. What follows is kept, and goes into the log as soon as it can; then call status({wait: true}).";
     throw new Refusal([`${unwritten[0].cause} ${next}`, ...kept].join("\n\n").slice(0, 40_000));
@@ -135,7 +164,7 @@ export class ActiveMeeting {
 
   /** Ends the running turns and withdraws the dialogs. */
   stop(reason: string): void {
-    this.turns.stop(reason);
+    this.turns.stop(reason, { byPerson: true });
     this.dialogs.withdraw();
   }
 

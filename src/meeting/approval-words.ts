@@ -1,9 +1,10 @@
 // How an approval is put to the person, and explained to the facilitator. The rules are in approvals.ts.
 import { Refusal } from "../base/refusal.ts";
-import { count, oneLine, shellWord } from "../base/text.ts";
+import { count, dollars, oneLine, shellWord } from "../base/text.ts";
 import type { Needs, Seat } from "../minutes/events.ts";
-import type { View } from "../minutes/view.ts";
+import type { SeatView, View } from "../minutes/view.ts";
 import { describeRounds } from "../minutes/words.ts";
+import type { Grant } from "./approvals.ts";
 import type { Meeting } from "./meeting.ts";
 import type { Person } from "./person.ts";
 
@@ -11,9 +12,9 @@ import type { Person } from "./person.ts";
 export const guestOf = ({ peer, session }: Seat): string | undefined =>
   peer ? `peer:${peer}` : session && `session:${session}`;
 
-export function describeNeeds({ rounds, folders, guests }: Needs): string {
+export function describeNeeds({ rounds, dollars, folders, guests }: Needs): string {
   const parts = [
-    rounds && "more rounds",
+    rounds && (dollars ? "more rounds and dollars" : "more rounds"),
     folders.length && `reading ${folders.join(", ")}`,
     guests.length && `seating ${guests.join(", ")}`,
   ];
@@ -27,41 +28,55 @@ interface Part {
   lines: string[];
 }
 
-/** What a yes would allow, and what the person should know before giving it. `offer` is the new total of rounds. */
-export function approvalParts(view: View, { rounds, folders, guests }: Needs, offer: number): Part[] {
+/** What a yes would allow, and what the person should know before giving it. `offer` has the new totals. */
+export function approvalParts(view: View, { rounds, folders, guests, shares = [] }: Needs, offer: Grant): Part[] {
   const parts = rounds ? [roundsPart(view, offer)] : [];
   if (folders.length) {
     const asks = `Let stand-ins read ${folders.length > 1 ? "these folders" : "this folder"}, now and later?`;
     parts.push({ asks, lines: folders.map((folder) => `  ${oneLine(folder, 5000)}`) });
   }
-  return [...parts, ...guests.map((guest) => guestPart(view, guest))];
+  return [...parts, ...guests.map((guest) => guestPart(view, guest, shares))];
 }
 
-function roundsPart(view: View, offer: number): Part {
+function roundsPart(view: View, offer: Grant): Part {
   const { granted, roundsLeft, attendees } = view;
-  const limit =
-    offer > granted ? `That raises the limit from ${granted} to ${offer}.` : `The limit stays at ${granted}.`;
-  const names = (quiet: boolean) =>
-    attendees.flatMap((each) => (each.quiet === quiet ? oneLine(each.name) : [])).join(", ") || "nobody";
+  const isMore = offer.rounds > granted;
+  const rounds = isMore ? offer.rounds - granted : roundsLeft;
+  const amount = isMore ? offer.dollars - Math.max(view.dollars.granted, view.dollars.spent) : view.dollars.left;
+  const limit = isMore
+    ? `That raises the limit from ${granted} to ${offer.rounds}, and to ${dollars(offer.dollars)}.`
+    : `The limit stays at ${granted}, and ${dollars(offer.dollars)}.`;
+  const names = (keep: (attendee: SeatView) => unknown) =>
+    attendees.flatMap((each) => (keep(each) ? oneLine(each.name) : [])).join(", ");
+  const [quiet, notQuiet] = [names((each) => each.quiet), names((each) => !each.quiet)];
+  const unmetered = names((each) => each.unmetered);
   return {
-    asks: `Allow ${count(offer - granted || roundsLeft, "more round")}?`,
-    remark: `${limit} So far: ${describeRounds(view)}.`,
-    lines: [`Quiet: ${names(true)}. Not quiet: ${names(false)}.`],
+    asks: `Allow ${count(rounds, "more round")} and ${dollars(Number(amount.toFixed(2)))}?`,
+    remark: `${limit} So far: ${describeRounds(view)}${view.dollars.estimate ? " (estimated)" : ""}.`,
+    lines: [
+      ...(view.summary ? [] : [`Quiet: ${quiet || "nobody"}. Not quiet: ${notQuiet || "nobody"}.`]),
+      ...(unmetered ? [`Only rounds limit ${unmetered}, whose agent reports no tokens.`] : []),
+    ],
   };
 }
 
-function guestPart({ seats }: View, guest: string): Part {
+const SHARED = {
+  documents: "That includes the documents that you share.",
+  memory: "Your other seats remember earlier meetings, and may repeat them.",
+};
+
+function guestPart({ seats }: View, guest: string, shares: NonNullable<Needs["shares"]>): Part {
   const name = oneLine(seats.find((seat) => guestOf(seat) === guest)?.name ?? guest);
   if (guest.startsWith("peer:")) {
     const asks = `Send this whole meeting, with the code that it quotes, to ${name} (${oneLine(guest)}) on another machine?`;
-    return { asks, lines: [] };
+    return { asks, remark: shares.map((what) => SHARED[what]).join(" ") || undefined, lines: [] };
   }
   const asks = `Start ${name} from a copy of your Claude Code ${oneLine(guest)}?`;
-  return { asks, remark: "It may repeat what that session knows.", lines: [] };
+  return { asks, remark: "It may repeat what that session knows, in which nothing is hidden or masked.", lines: [] };
 }
 
 /** The same as one text, for a dialog or a terminal. */
-export function approvalQuestion({ view, path }: Meeting, needs: Needs, offer: number): string {
+export function approvalQuestion({ view, path }: Meeting, needs: Needs, offer: Grant): string {
   const parts = approvalParts(view, needs, offer);
   if (needs.rounds) parts[0]?.lines.push(`Log: ${oneLine(path, 1000)}`);
   return parts

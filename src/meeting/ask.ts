@@ -5,12 +5,15 @@ import { oneLine } from "../base/text.ts";
 import type { Seat } from "../log/entry.ts";
 import { findSeat } from "../seats/names.ts";
 import type { ActiveMeeting } from "./active.ts";
+import type { Request } from "./approvals.ts";
+import type { Document } from "./table.ts";
+import { describeWait } from "./turn.ts";
 
-export interface Ask {
+export interface Ask extends Request {
   text: string;
-  speakers: Seat[];
   toPerson: boolean;
   reopens?: string;
+  documents: Document[];
 }
 
 export function addressees(seats: Seat[], to: string[]): Pick<Ask, "speakers" | "toPerson"> {
@@ -43,6 +46,14 @@ export function refuseIfUnable({ meeting, dialogs }: ActiveMeeting, { speakers, 
   const busy = view.speaking.find((seat) => speakers.some(({ name }) => name === seat.name));
   if (busy)
     throw new Refusal(`${busy.name} is still speaking, so nothing was sent. Call status({wait: true}) for the reply.`);
+  for (const { name, failure } of view.attendees.filter((each) => speakers.some(({ name }) => name === each.name))) {
+    // The person may have raised the limit, and can say so.
+    const until = failure && failure.n > (view.said?.n ?? 0) ? failure.refusedUntil : undefined;
+    if (!until || !(Date.now() < Date.parse(until))) continue;
+    throw new Refusal(
+      `${name}'s provider refuses it until ${describeWait(until)}, so nothing was sent. Go on with the other seats, or tell the person and end your turn. It can be asked sooner once they speak in the meeting.`,
+    );
+  }
   // A second dialog would replace the one in which they may be typing.
   if (toPerson && view.question && dialogs.isOpen("question")) {
     throw new Refusal(

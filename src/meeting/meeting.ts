@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { userConfig } from "../base/config.ts";
 import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Usage } from "../base/usage.ts";
@@ -69,7 +70,7 @@ export class Meeting extends EventEmitter<{
   /** Only the entries that are new since the last look are folded. An edit replaces the array, and starts afresh. */
   get #minutes(): Minutes {
     const { header, entries } = this.log;
-    if (this.#fold?.entries !== entries) this.#fold = { minutes: blankMinutes(header), entries };
+    if (this.#fold?.entries !== entries) this.#fold = { minutes: blankMinutes(header, userConfig().dollars), entries };
     const { minutes } = this.#fold;
     for (const entry of entries.slice(minutes.events.length)) {
       record(minutes, decode(entry), (event) => isSigned(header, event));

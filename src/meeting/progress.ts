@@ -1,4 +1,5 @@
 import { oneLine } from "../base/text.ts";
+import { sharedText } from "../minutes/transcript.ts";
 import type { Meeting } from "./meeting.ts";
 import type { Turns } from "./turns.ts";
 
@@ -32,13 +33,15 @@ function describe({ view }: Meeting, turns: Turns, names: string[]): string {
   const doing = speakers
     .filter(({ asked }) => asked)
     .map(({ name }) => {
-      const turn = turns.running.get(name);
-      return `${name} is ${turn?.text ? "writing" : turn?.activity || "thinking"}`;
+      const turn = turns.running.get(name)?.turn;
+      return `${name} is ${turn?.isWriting ? "writing" : turn?.activity || "thinking"}`;
     });
   const roomForEach = Math.max(30, Math.floor((MOST_CHARACTERS - doing.join(" · ").length) / done.length) - 3);
-  const said = done.map(({ name, failure }) => {
-    const reply = view.events.findLast(({ from }) => from === name)?.text ?? "";
-    return failure ? `${name} failed` : oneLine(`${name}: ${reply.slice(0, 400)}`, roomForEach);
+  const said = done.map(({ name, failure, state }) => {
+    const reply = view.events.findLast(({ from }) => from === name);
+    return failure
+      ? `${name} ${state}`
+      : oneLine(`${name}: ${reply ? sharedText(reply).slice(0, 400) : ""}`, roomForEach);
   });
   return oneLine([...doing, ...said].join(" · "), 400) || "Waiting for you";
 }

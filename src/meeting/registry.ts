@@ -2,23 +2,29 @@ import { randomBytes } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { limits } from "../base/limits.ts";
 import { messageOf, Refusal } from "../base/refusal.ts";
-import { normalized, oneLine } from "../base/text.ts";
-import { findLog, glance, listLogs, meetingsFolder } from "../log/folder.ts";
+import { normalized, oneLine, visible } from "../base/text.ts";
+import { findLog, meetingsCalledIn, meetingsFolder } from "../log/folder.ts";
 import { Log } from "../log/log.ts";
 import type { Header, Seat } from "../minutes/events.ts";
 import type { Place } from "../seats/place.ts";
 import { resolveSeats } from "../seats/resolve.ts";
 import type { Driver } from "../stand-ins/stand-in.ts";
 import { ActiveMeeting } from "./active.ts";
-import { Approvals } from "./approvals.ts";
+import { Approvals, type Grant } from "./approvals.ts";
 import { Meeting } from "./meeting.ts";
 import type { Person } from "./person.ts";
+import { newSeats } from "./table.ts";
+import type { Task } from "./task.ts";
 
 /** What a front hands to the verbs. */
 export interface Front {
   place(): Promise<Place>;
   person: Person;
   driver: Driver;
+  /** What its stand-ins are for, if not a discussion. */
+  task?: Task;
+  /** Dollars that it shares with other registries, until the person approves more. */
+  shared?: { dollars: number };
 }
 
 /** The arguments with which `speak` opens or names a meeting. */
@@ -32,13 +38,15 @@ interface Chosen {
   active: ActiveMeeting;
   /** The follow-up question, where the meeting is closed. */
   reopens?: string;
+  /** Seats that the call adds to it. */
+  joins?: Seat[];
   notes?: string[];
 }
 
 /** One server's meetings: those that it has opened or been given. */
 export class Registry {
   readonly front: Front;
-  readonly approvals = new Approvals();
+  readonly approvals: Approvals;
   /** The meeting that a call means when it names none. */
   current?: ActiveMeeting;
   readonly #all = new Set<ActiveMeeting>();
@@ -46,6 +54,7 @@ export class Registry {
 
   constructor(front: Front) {
     this.front = front;
+    this.approvals = new Approvals(front.shared);
   }
 
   /** Runs a step that no parallel call may overtake: choosing a meeting, or charging rounds. */
@@ -56,65 +65,86 @@ export class Registry {
   }
 
   /** The meeting that a call names, or else this server's own, read up to date. Never someone else's by default. */
-  async enter(name?: string): Promise<ActiveMeeting | undefined> {
-    if (name) {
-      const path = realpathSync(findLog((await this.front.place()).cwd, name));
-      const known = () => [...this.#all].find(({ meeting }) => meeting.path === path);
-      const opened = known()?.meeting ?? (await Meeting.open(path));
-      this.current = known() ?? this.#add(opened);
-    }
-    const active = this.current;
+  async find(name?: string): Promise<ActiveMeeting | undefined> {
+    const active = name ? await this.#named(name) : this.current;
     await active?.meeting.read();
-    if (!active?.meeting.view.summary) active?.meeting.watch();
+    active?.meeting.watch();
+    return active;
+  }
+
+  async #named(name: string): Promise<ActiveMeeting> {
+    const { cwd } = await this.front.place();
+    const path = realpathSync(findLog(cwd, name));
+    const known = () => [...this.#all].find(({ meeting }) => meeting.path === path);
+    const meeting = known()?.meeting ?? (await Meeting.open(path));
+    // A parallel call may have opened it meanwhile.
+    return known() ?? this.#add(meeting, cwd);
+  }
+
+  /** As `find`, and makes it this server's own. */
+  async enter(name?: string): Promise<ActiveMeeting | undefined> {
+    const active = await this.find(name);
+    if (name) this.current = active;
     return active;
   }
 
   /** The meeting that a `speak` is for: this server's own, a closed one to reopen, or a new one. */
-  async choose({ topic, seats, meeting: name }: Opening): Promise<Chosen> {
+  async choose({ topic, seats = [], meeting: name }: Opening): Promise<Chosen> {
+    const place = await this.front.place();
     const entered = await this.enter(name).catch((error) => {
       if (name || !topic) throw error;
       // The same topic may be only a habit, but a damaged log must not stand in the way of a new meeting.
       if (isOn(this.current, topic)) throw new Refusal(`${messageOf(error)} A new meeting needs another topic.`);
       this.#leave();
     });
+    const goOn = async (active: ActiveMeeting, reopens?: string): Promise<Chosen> => {
+      const { seats: joins, notes } = await newSeats(active, seats, place);
+      return { active, reopens, joins, notes };
+    };
     if (!topic) {
       if (!entered) throw noMeeting();
-      return { active: entered };
+      return goOn(entered);
     }
-    if (name && entered?.meeting.view.summary) return { active: entered, reopens: topic };
+    if (name && entered?.meeting.view.summary) return goOn(entered, topic);
 
     const open = entered && !entered.meeting.view.summary ? entered : undefined;
     const same = isOn(open, topic) ? open : undefined;
-    if (same && (name || hasBegun(same) || !seats?.length)) return { active: same };
-    if (open && hasBegun(open)) {
-      throw new Refusal(
-        `A meeting is already open on "${oneLine(open.meeting.view.topic)}". To go on with it, leave topic out. To open another, first call summarize, with unresolved if it is unfinished.`,
-      );
-    }
+    if (same && (name || hasBegun(same) || !seats.length)) return goOn(same);
+    const stillOpen =
+      open && hasBegun(open) ? `A meeting is already open on "${oneLine(open.meeting.view.topic)}".` : "";
+    const toGoOn = `${stillOpen} To go on with it, leave topic out.`;
+    if (stillOpen && (name || open?.asking)) throw new Refusal(toGoOn);
 
+    const resolved = await resolveSeats(seats, place, lastSeats(place.cwd)).catch((error) => {
+      throw stillOpen && error instanceof Refusal ? new Refusal(`${toGoOn} For another: ${error.message}`) : error;
+    });
     // An opening that was refused or paused can be tried again, with the same seats or with others.
-    const place = await this.front.place();
-    const resolved = await resolveSeats(seats, place, lastSeats(place.cwd));
-    const isRetry = same && identities(same.meeting.view.seats) === identities(resolved.seats);
-    return { active: isRetry ? same : this.open(place.cwd, topic, resolved.seats), notes: resolved.notes };
+    if (same && identities(same.meeting.view.seats) === identities(resolved.seats)) return { active: same };
+    const leftOpen = stillOpen
+      ? [`The earlier meeting stays open, in ${open?.meeting.path}, and its spending carries over.`]
+      : [];
+    return { active: this.open(place.cwd, topic, resolved.seats), notes: [...resolved.notes, ...leftOpen] };
   }
 
   /** Makes a new meeting this server's own. Its log is written by its first entry. */
-  open(cwd: string, topic: string, seats: Seat[], rounds = this.approvals.carriedInto() ?? limits.rounds) {
+  open(cwd: string, topic: string, seats: Seat[], grant: Partial<Grant> | undefined = this.approvals.carriedInto()) {
+    const rounds = Math.min(grant?.rounds ?? limits.rounds, limits.rounds);
     const id = randomBytes(9).toString("base64url");
-    const header: Header = { discuss: 1, id, topic, rounds: Math.min(rounds, limits.rounds), seats };
+    const header: Header = { discuss: 2, id, topic: visible(topic), rounds, dollars: grant?.dollars, seats };
     this.#leave();
-    this.current = this.#add(new Meeting(Log.draft(meetingsFolder(realpathSync(cwd)), header)));
+    this.current = this.#add(new Meeting(Log.draft(meetingsFolder(realpathSync(cwd)), header)), cwd);
     return this.current;
   }
 
   #leave(): void {
-    this.current?.adjourn("another meeting was opened.");
+    // It stays open, and replies that are being paid for still land in its log.
+    if (this.current?.turns.running.size) this.current.dialogs.withdraw();
+    else this.current?.adjourn("another meeting was opened.");
     this.current = undefined;
   }
 
-  #add(meeting: Meeting): ActiveMeeting {
-    const active = new ActiveMeeting(meeting, this);
+  #add(meeting: Meeting, cwd: string): ActiveMeeting {
+    const active = new ActiveMeeting(meeting, this, cwd);
     this.#all.add(active);
     this.approvals.follow(active);
     return active;
@@ -136,12 +166,10 @@ const isOn = (active: ActiveMeeting | undefined, topic: string): boolean =>
 const hasBegun = ({ meeting, asking }: ActiveMeeting): boolean =>
   asking > 0 || meeting.view.events.some(({ kind }) => kind === "ask");
 
-const identities = (seats: Seat[]): string => JSON.stringify(seats, ["name", "workspace", "file", "peer", "session"]);
+const identities = (seats: Seat[]): string =>
+  JSON.stringify(seats, ["name", "workspace", "file", "peer", "session", "ref"]);
 
-export function lastSeats(cwd: string): Seat[] {
-  const [last] = listLogs(cwd, 1);
-  return last ? glance(last).seats : [];
-}
+export const lastSeats = (cwd: string): Seat[] => meetingsCalledIn(cwd, 1)[0]?.seats ?? [];
 
 export const noMeeting = (): Refusal =>
   new Refusal(

@@ -1,14 +1,16 @@
 // Facts for the facilitator, and never advice on who is next.
-import { shellWord } from "../base/text.ts";
+import { dollars, shellWord } from "../base/text.ts";
+import { sharedText } from "../minutes/transcript.ts";
 import { type SeatView, unreadBy, type View } from "../minutes/view.ts";
 import { describeUsage } from "../minutes/words.ts";
 import type { ActiveMeeting } from "./active.ts";
 import { describeNeeds, howToApprove } from "./approval-words.ts";
+import { MOST_MESSAGE_BYTES } from "./task.ts";
 
 export function statusLine(view: View): string {
   const spent = describeUsage(view.usage);
   return [
-    `Rounds: ${view.used} used, ${view.roundsLeft} left${spent && ` (${spent})`}`,
+    `Rounds: ${view.used} used, ${view.roundsLeft} left${spent && ` (${spent}; ${dollars(view.dollars.left)} of ${dollars(view.dollars.granted)} left)`}`,
     view.attendees.map((attendee) => describeSeat(attendee, view)).join("; "),
     `All quiet: ${describeFlag(view)}`,
   ].join(". ");
@@ -33,11 +35,22 @@ function describeFlag({ whyNotQuiet, attendees, events }: View): string {
 /** What the meeting is waiting for, and how to wait for it. */
 export function waitingFor(active: ActiveMeeting): string[] {
   const { meeting, dialogs, person } = active;
-  const { speaking, question, openPause } = meeting.view;
+  const { speaking, question, openPause, held, summary, events } = meeting.view;
   const lines: string[] = [];
   if (speaking.length) {
     const names = speaking.map(({ name }) => name).join(", ");
     lines.push(`${names}: still speaking. The reply will be kept; call status({wait: true}) for it.`);
+  }
+  if (held && !openPause) {
+    lines.push(
+      "The person has stopped the meeting. Nothing more is spent until they speak in it or approve, so end your turn.",
+    );
+  }
+  const bytes = events.reduce((sum, event) => sum + sharedText(event).length, 0);
+  if (bytes > MOST_MESSAGE_BYTES && !summary) {
+    lines.push(
+      `The meeting has grown to ${Math.round(bytes / 1024)} KB. A stand-in that runs out of room starts afresh without the earliest entries. Summarize soon, and ask for short replies.`,
+    );
   }
   if (question) lines.push(howToAnswer(active));
   if (openPause) {

@@ -1,7 +1,7 @@
 // Whether a turn that the log shows as unanswered is still being run, here or in another process.
 import { hostname } from "node:os";
 import { codeOf } from "../base/refusal.ts";
-import { type EventOf, failure, type NewEvent } from "../minutes/events.ts";
+import { type Asking, failure, type NewEvent } from "../minutes/events.ts";
 import type { Attendee } from "../minutes/fold.ts";
 import type { View } from "../minutes/view.ts";
 
@@ -11,10 +11,10 @@ const GRACE_MS = 30_000;
 /** This process's turns that are over, even if the person has since deleted the entries that ended them. */
 const endedTurns = new Set<string>();
 
-export const markEnded = (seat: string, ask: EventOf<"ask">): void => void endedTurns.add(`${ask.at} ${seat}`);
+export const markEnded = (seat: string, ask: Asking): void => void endedTurns.add(`${ask.at} ${seat}`);
 
 /** What an ask records of the process that runs its turns. */
-export const thisProcess = (turnMs: number): EventOf<"ask">["owner"] => ({
+export const thisProcess = (turnMs: number): Asking["owner"] => ({
   pid: process.pid,
   host: hostname(),
   deadline: new Date(Date.now() + turnMs + GRACE_MS).toISOString(),

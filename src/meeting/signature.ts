@@ -20,16 +20,21 @@ function createKey(): void {
   }
 }
 
-function signature({ id, seats }: Header, rounds: number, guests: string[]): string | undefined {
+type Signed = EventOf<"grant">["grant"];
+
+/** It covers only the seats of the opening, so that it still holds when others join. */
+function signature({ id, seats }: Header, { rounds, guests, dollars }: Omit<Signed, "signature">): string | undefined {
   const key = readConfigFile<string>(KEY_FILE);
-  const signed = JSON.stringify([id, seats.map(({ name }) => name), rounds, guests]);
-  return key && createHmac("sha256", key).update(signed).digest("base64url").slice(0, 22);
+  // A grant of format 1 has no dollars.
+  const signed = [id, seats.map(({ name }) => name), rounds, guests, ...(dollars === undefined ? [] : [dollars])];
+  return key && createHmac("sha256", key).update(JSON.stringify(signed)).digest("base64url").slice(0, 22);
 }
 
-export function signGrant(header: Header, rounds: number, guests: string[]): EventOf<"grant">["grant"] {
-  if (!signature(header, rounds, guests)) createKey();
-  return { rounds, guests, signature: signature(header, rounds, guests) ?? "" };
+export function signGrant(header: Header, total: { rounds: number; dollars: number }, guests: string[]): Signed {
+  const grant = { ...total, guests };
+  if (!signature(header, grant)) createKey();
+  return { ...grant, signature: signature(header, grant) ?? "" };
 }
 
 export const isSigned = (header: Header, { grant }: EventOf<"grant">): boolean =>
-  grant.signature === signature(header, grant.rounds, grant.guests);
+  grant.signature === signature(header, grant);

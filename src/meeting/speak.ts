@@ -1,26 +1,42 @@
 import { Refusal } from "../base/refusal.ts";
-import { oneLine } from "../base/text.ts";
 import { type EventOf, type NewEvent, YOU } from "../minutes/events.ts";
 import type { ActiveMeeting, Call } from "./active.ts";
 import { askApproval } from "./approvals.ts";
 import { type Ask, addressees, refuseIfUnable } from "./ask.ts";
+import type { Billing } from "./billing.ts";
+import { memoryForFacilitator } from "./memory.ts";
 import { refuseIfLong } from "./person.ts";
 import type { Opening, Registry } from "./registry.ts";
 import { statusLine, waitingFor } from "./report.ts";
 import { interruptedTurns, thisProcess } from "./running.ts";
-import { turnMs } from "./turns.ts";
+import { additions, readDocuments } from "./table.ts";
+import { turnMs } from "./turn.ts";
+
+interface Arguments extends Opening {
+  to: string[];
+  ask: string;
+  with?: string[];
+}
 
 /** One step of a meeting: the facilitator asks, the rounds are charged, and those it named answer. */
-export async function speak(registry: Registry, args: Opening & { to: string[]; ask: string }, call: Call) {
+export async function speak(registry: Registry, args: Arguments, call: Call): Promise<string> {
   refuseIfLong("ask", args.ask);
   refuseIfLong("topic", args.topic ?? "");
-  const { active, reopens, notes = [] } = await registry.oneAtATime(() => registry.choose(args));
+  const documents = readDocuments(args.with ?? [], (await registry.front.place()).cwd);
+  const { active, reopens, joins = [], notes = [] } = await registry.oneAtATime(() => registry.choose(args));
   const { meeting, turns, dialogs, unread } = active;
-  const ask: Ask = { text: args.ask.trim(), ...addressees(meeting.view.seats, args.to), reopens };
-  const isOpening = reopens !== undefined || !meeting.view.used;
+  const ask: Ask = {
+    text: args.ask.trim(),
+    ...addressees([...active.seats, ...joins], args.to),
+    reopens,
+    joins,
+    documents,
+  };
+  const isFirst = !meeting.view.used;
+  unread.refuseIfBehind(call);
 
   active.asking++;
-  const paused = await putAsk(registry, active, ask, call).finally(() => active.asking--);
+  const { paused, billing } = await putAsk(registry, active, ask, call).finally(() => active.asking--);
   if (paused) return [...notes, paused, statusLine(meeting.view)].join("\n\n");
 
   const answer = ask.toPerson ? dialogs.answer("question") : undefined;
@@ -29,70 +45,66 @@ export async function speak(registry: Registry, args: Opening & { to: string[]; 
   // An answer that could not be logged is this call's to report.
   if (!awaitsPerson()) await answer;
 
-  const log = isOpening ? [`Log: ${meeting.path}`] : [];
-  return [...log, ...notes, ...unread.take(), ...waitingFor(active), statusLine(meeting.view)].join("\n\n");
+  const { copyProblem } = meeting.log;
+  const opening =
+    isFirst || reopens !== undefined
+      ? [`Log: ${meeting.path}`, ...(billing?.lines ?? []), ...(copyProblem ? [copyProblem] : [])]
+      : [];
+  const memory = isFirst ? await memoryForFacilitator(active.seats, meeting.log.header.id) : [];
+  const before = [...opening, ...notes, ...memory];
+  return [...before, ...unread.take(call), ...waitingFor(active), statusLine(meeting.view)].join("\n\n");
 }
 
 /** Gets the person's yes where one is needed, seats the speakers and starts them. Says so if it is paused instead. */
-async function putAsk(registry: Registry, active: ActiveMeeting, ask: Ask, call: Call): Promise<string | undefined> {
+async function putAsk(registry: Registry, active: ActiveMeeting, ask: Ask, call: Call) {
   for (;;) {
     const { roots } = await registry.front.place();
     refuseIfUnable(active, ask);
-    const needs = registry.approvals.needs(active.meeting, ask.speakers, roots);
+    const needs = await registry.approvals.needs(active, ask, roots);
     const mayRead = !needs.folders.length && !needs.guests.length;
     // The person is not asked to pay for a seat that cannot start.
-    if (mayRead) await active.seatInTime(ask.speakers, call);
-    if (mayRead && !needs.rounds) {
-      if (await registry.oneAtATime(() => begin(registry, active, ask, call))) return undefined;
+    const starting = [...new Set([...ask.speakers, ...ask.joins])];
+    const billing = mayRead ? await active.seatInTime(starting, ask.joins, call) : undefined;
+    if (billing && !needs.rounds) {
+      if (await registry.oneAtATime(() => begin(registry, active, ask, billing, call))) return { billing };
     } else {
       const paused = await askApproval(active, needs, call);
-      if (paused) return paused;
+      if (paused) return { paused };
     }
   }
 }
 
 /** Charges the rounds and starts those who were asked. False if another call or server has spent them first. */
-async function begin(registry: Registry, active: ActiveMeeting, ask: Ask, call: Call): Promise<boolean> {
+async function begin({ approvals }: Registry, active: ActiveMeeting, ask: Ask, billing: Billing, call: Call) {
   const { meeting, turns, unread } = active;
-  const { speakers } = ask;
-  const logged = await charge(registry, active, ask, call);
-  if (!logged) return false;
-  unread.markRead([logged]);
-  meeting.watch();
-  for (const seat of speakers) turns.start(seat, logged);
-  if (ask.toPerson) active.askPerson(logged);
-  if (!speakers.length) return true;
-
-  registry.approvals.noteSpending(active);
-  // The first round's approval covered every seat.
-  if (logged.used === speakers.length) turns.warmUp(meeting.view.seats);
-  return true;
-}
-
-/** Logs the ask, which charges its rounds, unless they are no longer there. */
-async function charge({ approvals }: Registry, active: ActiveMeeting, ask: Ask, call: Call) {
-  const { meeting } = active;
   const { text, speakers, toPerson, reopens } = ask;
-  const notes = [
-    reopens && `Reopened on: ${oneLine(reopens, 2000)}`,
-    toPerson && "This question is for you. You can type your answer at the end of this file.",
-  ];
   const events = await meeting.append((view) => {
     if (call.signal.aborted) throw new Refusal("The call was cancelled before anyone spoke.");
     refuseIfUnable(active, ask);
-    if (speakers.length > approvals.roundsLeft(meeting)) return [];
-    const carried = approvals.carriedInto(meeting);
+    if (approvals.shortfall(active, speakers.length).rounds) return [];
     const event: NewEvent = {
       kind: "ask",
       text,
-      note: notes.filter(Boolean).join("\n") || undefined,
-      to: [...speakers.map(({ name }) => name), ...(toPerson ? [YOU] : [])],
-      used: view.used + speakers.length,
       reopens,
-      cap: carried === undefined ? undefined : view.used + carried,
+      note: toPerson ? "This question is for you. You can type your answer at the end of this file." : undefined,
+      to: [...speakers.map(({ name }) => name), ...(toPerson ? [YOU] : [])],
+      ...approvals.charge(active, speakers.length),
       owner: speakers.length ? thisProcess(turnMs()) : undefined,
+      estimate: billing.estimate,
     };
-    return [...interruptedTurns(view), event];
+    return [...interruptedTurns(view), ...additions(view, ask.joins, ask.documents), event];
   });
-  return events.find((event): event is EventOf<"ask"> => event.kind === "ask");
+  const logged = events.find((event): event is EventOf<"ask"> => event.kind === "ask");
+  if (!logged) return false;
+
+  unread.markRead([logged]);
+  meeting.watch();
+  for (const seat of speakers) turns.start(seat, logged);
+  if (toPerson) active.askPerson(logged);
+  if (!speakers.length) return true;
+
+  approvals.noteSpending(active);
+  // The first round's approval covered every seat.
+  if (logged.used === speakers.length) turns.warmUp(active.seats);
+  return true;
 }

@@ -1,22 +1,26 @@
 import { basename } from "node:path";
 import { count, oneLine } from "../base/text.ts";
-import { type Glance, glance, listLogs } from "../log/folder.ts";
+import { type Glance, meetingsCalledIn } from "../log/folder.ts";
 import { isSpoken } from "../minutes/events.ts";
 import type { View } from "../minutes/view.ts";
+import { actionText } from "../minutes/words.ts";
 import { offerSeats } from "../seats/offer.ts";
 import type { ActiveMeeting, Call } from "./active.ts";
 import { lastSeats, type Registry } from "./registry.ts";
 import { statusLine, waitingFor } from "./report.ts";
+import { roomIn } from "./unread.ts";
 
 const RECENT_MEETINGS = 10;
-const ACTIONS_CHARACTERS = 6000;
 
 export async function status(
   registry: Registry,
   args: { meeting?: string; wait?: boolean; since?: number },
   call: Call,
 ) {
-  const active = await registry.enter(args.meeting);
+  const active = await registry.find(args.meeting);
+  // Naming an open meeting takes it over, unless this server is in the middle of another. Reading a closed one does not.
+  const isFree = !registry.current?.meeting.path || registry.current.meeting.view.summary;
+  if (active && isFree && !active.meeting.view.summary) registry.current = active;
   if (!active || (!active.meeting.path && !active.dialogs.isOpen())) return (await offers(registry)).join("\n\n");
   const { meeting, unread, turns } = active;
   if (args.wait)
@@ -24,12 +28,13 @@ export async function status(
 
   const { view, path } = meeting;
   const { since } = args;
+  if (view.answer) unread.markRead([view.answer]);
   const wanted = since === undefined ? undefined : view.events.filter((event) => event.n >= since && isSpoken(event));
   return [
     `${view.summary ? `Closed meeting (${view.summary.outcome})` : "Meeting"}: ${oneLine(view.topic, 1000)}
 Log: ${path} (${count(view.events.length, "entry", "entries")}; status({since: 1}) returns them)`,
-    ...unread.take(wanted),
-    ...listActions(view),
+    ...unread.take(call, wanted),
+    ...listActions(view, roomIn(call) / 7),
     ...latestAnswer(view),
     ...waitingFor(active),
     statusLine(view),
@@ -38,10 +43,10 @@ Log: ${path} (${count(view.events.length, "entry", "entries")}; status({since: 1
 }
 
 function awaitsPerson({ meeting, person, unread, dialogs }: ActiveMeeting): boolean {
-  const { openPause, said, question } = meeting.view;
+  const { openPause, said, question, held } = meeting.view;
   // They may write back rather than say yes or no.
   if (openPause && said && said.n > openPause.n && unread.hasWordFromPerson) return false;
-  return !person.absent && Boolean(question || openPause || dialogs.isOpen());
+  return !person.absent && Boolean(held || question || openPause || dialogs.isOpen());
 }
 
 /** The person's yes or no, until the facilitator has taken its next step. */
@@ -50,11 +55,12 @@ function latestAnswer({ events, answer }: View): string[] {
   return answer && answer.n > (lastStep?.n ?? 0) ? [answer.text] : [];
 }
 
-function listActions({ actions, said }: View): string[] {
-  const roomForEach = Math.max(40, Math.floor(ACTIONS_CHARACTERS / actions.length));
-  const lines = actions.map(({ id, text, n }) => {
+function listActions({ actions, said, decisions }: View, room: number): string[] {
+  const roomForEach = Math.max(40, Math.floor(room / actions.length));
+  const lines = actions.map((action) => {
+    const { id, n, state } = action;
     const stale = said && said.n > n ? ` (worded before the person's #${said.n})` : "";
-    return `- ${id}: ${oneLine(text, roomForEach)}${stale}`;
+    return `- ${id}: ${oneLine(actionText(action), roomForEach)}${decisions.length && state !== "ready" ? ` (${state})` : stale}`;
   });
   return lines.length ? [`Actions:\n${lines.join("\n")}`] : [];
 }
@@ -63,9 +69,7 @@ function listActions({ actions, said }: View): string[] {
 async function offers({ front }: Registry): Promise<string[]> {
   const place = await front.place();
   const { offers, notes } = await offerSeats(place, lastSeats(place.cwd));
-  const recent = listLogs(place.cwd, RECENT_MEETINGS)
-    .map(glance)
-    .filter(({ problem }) => !problem);
+  const recent = meetingsCalledIn(place.cwd, RECENT_MEETINGS).filter(({ problem, deleted }) => !problem && !deleted);
   const open = recent.filter(({ outcome }) => !outcome);
   const closed = recent.filter(({ outcome }) => outcome).slice(0, 3);
   const seats = offers.map(({ spec, about }) => `- ${JSON.stringify(spec)}: ${about}`).join("\n");

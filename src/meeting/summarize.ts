@@ -1,16 +1,20 @@
 import { messageOf, Refusal } from "../base/refusal.ts";
+import { firstBytes } from "../base/text.ts";
 import { sumUsage } from "../base/usage.ts";
-import { type Closing, writeSummary } from "../minutes/summary.ts";
+import { type Closing, summaryText, writeSummary } from "../minutes/summary.ts";
 import type { View } from "../minutes/view.ts";
-import type { ActiveMeeting } from "./active.ts";
+import type { ActiveMeeting, Call } from "./active.ts";
 import { guestOf } from "./approval-words.ts";
 import { refuseIfLong } from "./person.ts";
 import { noMeeting, type Registry } from "./registry.ts";
 import { interruptedTurns } from "./running.ts";
+import { roomIn } from "./unread.ts";
 
-const MOST_CHARACTERS = 45_000;
-
-export async function summarize(registry: Registry, args: Closing & { meeting?: string }): Promise<string> {
+export async function summarize(
+  registry: Registry,
+  args: Closing & { meeting?: string },
+  call: Pick<Call, "mostBytes"> = {},
+): Promise<string> {
   refuseIfLong("decision", args.decision);
   refuseIfLong("unresolved", args.unresolved.join(""));
   const active = await registry.enter(args.meeting);
@@ -18,8 +22,8 @@ export async function summarize(registry: Registry, args: Closing & { meeting?: 
   const { meeting, unread } = active;
 
   await meeting.append(interruptedTurns);
-  const [summary] = await meeting.append((view) => {
-    refuseIfUnready(active, view, args);
+  await meeting.append((view) => {
+    refuseIfUnready(active, view, args, call);
     return [writeSummary({ ...view, usage: sumUsage(view.usage, meeting.unlogged) }, args)];
   });
 
@@ -27,19 +31,33 @@ export async function summarize(registry: Registry, args: Closing & { meeting?: 
   const undelivered = await sendToPeers(active);
   // A parallel call may have reopened it by now.
   if (meeting.view.summary) active.adjourn("the meeting closed.");
-  const text = summary?.text ?? "";
-  const rest = text.length > MOST_CHARACTERS ? "\n(The rest is in the log.)" : "";
-  const shown = text.slice(0, MOST_CHARACTERS).toWellFormed() + rest;
-  return [`[Summary]\n${shown}`, ...undelivered, `Log: ${meeting.path}`].join("\n\n");
+  const text = summaryText(meeting.view);
+  const shown = firstBytes(text, roomIn(call));
+  return [
+    `[Summary]\n${shown}${shown === text ? "" : "\n(The rest is in the log.)"}`,
+    ...undelivered,
+    `Log: ${meeting.path}`,
+  ].join("\n\n");
 }
 
-function refuseIfUnready({ meeting, unread }: ActiveMeeting, view: View, { unresolved }: Closing): void {
+function refuseIfUnready(
+  { meeting, unread }: ActiveMeeting,
+  view: View,
+  { unresolved }: Closing,
+  call: Pick<Call, "mostBytes">,
+): void {
   if (view.summary) throw new Refusal(`This meeting is already closed. Its summary is in ${meeting.path}.`);
   const busy = view.speaking.map(({ name }) => name).join(", ");
   if (busy) throw new Refusal(`${busy}: still speaking. Call status({wait: true}), then summarize.`);
   if (unread.hasWordFromPerson) {
     const cause = "Not closed: the person has spoken since you last looked. Take it into account first.";
-    throw new Refusal([cause, ...unread.take()].join("\n\n"));
+    throw new Refusal([cause, ...unread.take(call)].join("\n\n"));
+  }
+  if (view.answer && unread.hasLateYes) {
+    unread.markRead([view.answer]);
+    throw new Refusal(
+      `Not closed: the person has changed their mind. ${view.answer.text} Repeat the call that they had refused.`,
+    );
   }
   if (view.whyNotQuiet.length && !unresolved.length) {
     throw new Refusal(

@@ -1,57 +1,61 @@
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { userConfig } from "../base/config.ts";
-import { limits } from "../base/limits.ts";
 import { messageOf } from "../base/refusal.ts";
-import { count, firstBytes } from "../base/text.ts";
-import { sumUsage } from "../base/usage.ts";
-import { type Live, publishLive } from "../log/live.ts";
-import { type Event, type EventOf, failure, type NewEvent, type Seat } from "../minutes/events.ts";
-import { type Driver, type Reply, TurnFailure } from "../stand-ins/stand-in.ts";
+import { publishLive } from "../log/live.ts";
+import type { Asking, Event, NewEvent, Seat } from "../minutes/events.ts";
+import type { View } from "../minutes/view.ts";
 import type { Meeting } from "./meeting.ts";
-import { replyEvent } from "./reply.ts";
 import { markEnded } from "./running.ts";
-import { keepsSession, roleOf, Session } from "./session.ts";
+import { roleOf, Session, type SessionSetting } from "./session.ts";
+import { Turn } from "./turn.ts";
 
-interface RunningTurn extends Live {
-  controller: AbortController;
+interface Running {
+  turn: Turn;
   done: Promise<void>;
   /** Its end, while the log cannot take it. */
   unwritten?: { event: NewEvent; cause: string };
 }
 
-export const turnMs = (): number =>
-  Math.min(limits.turnMs, (userConfig().turnSeconds ?? Number.POSITIVE_INFINITY) * 1000);
-
 /** This server's stand-ins in one meeting, and their running turns. A turn belongs here, not to the call that began it. */
 export class Turns extends EventEmitter<{
   activity: [seat: string, activity: string];
-  text: [seat: string, delta: string];
+  text: [];
+  spend: [dollars: number];
 }> {
-  readonly running = new Map<string, RunningTurn>();
+  readonly running = new Map<string, Running>();
   readonly #sessions = new Map<string, Session>();
   readonly #meeting: Meeting;
-  readonly #driver: Driver;
+  readonly #setting: SessionSetting;
+  #checkedEvents?: Event[];
 
-  constructor(meeting: Meeting, driver: Driver) {
+  constructor(setting: SessionSetting) {
     super();
+    const { meeting } = setting;
     this.#meeting = meeting;
-    this.#driver = driver;
+    this.#setting = setting;
     this.setMaxListeners(0);
-    meeting.on("change", () => {
-      for (const { ask, controller } of this.running.values()) {
-        if (meeting.view.stopped > ask) controller.abort("the person stopped its turn.");
-      }
-    });
+    meeting.on("change", () => this.#follow(meeting.view));
+  }
+
+  #follow(view: View): void {
+    for (const { turn } of this.running.values()) {
+      if (view.stopped > turn.ask) turn.stop("the person stopped its turn.", { byPerson: true });
+    }
+    // An edit to the log replaces the array. An agent's saved session would keep words that the person has blanked.
+    if (view.events === this.#checkedEvents) return;
+    if (!this.running.size) this.#checkedEvents = view.events;
+    for (const [name, session] of this.#sessions) {
+      if (!this.running.has(name) && !session.hasReadOnlyWhatStands(view)) this.#drop(session);
+    }
   }
 
   /** Has a seat's stand-in ready, without calling a model. Rejects where it cannot start. */
-  async seat(seat: Seat): Promise<Session> {
-    const role = await roleOf(seat, this.#meeting);
+  async seat(seat: Seat, joining: Seat[] = []): Promise<Session> {
+    const role = await roleOf(seat, joining, this.#setting);
     let session = this.#sessions.get(seat.name);
     if (!session?.isCurrent(role, this.#meeting.view)) {
       if (session) this.#drop(session);
-      session = new Session(role, this.#driver);
+      session = new Session(role, this.#setting);
       this.#sessions.set(seat.name, session);
     }
     await session.standIn.catch((error) => {
@@ -73,84 +77,65 @@ export class Turns extends EventEmitter<{
   }
 
   /** Starts a turn that has been charged. However it goes, it ends in one entry. */
-  start(seat: Seat, ask: EventOf<"ask">): void {
-    const turn: RunningTurn = {
-      ask: ask.n,
-      activity: "",
-      text: "",
-      controller: new AbortController(),
-      done: Promise.resolve(),
-    };
-    this.running.set(seat.name, turn);
-    turn.done = this.#run(seat, ask, turn).finally(() => {
-      markEnded(seat.name, ask);
-      if (this.running.get(seat.name) === turn) this.running.delete(seat.name);
-      this.#meeting.changed();
+  start(seat: Seat, ask: Asking): void {
+    const meeting = this.#meeting;
+    const turn: Turn = new Turn(seat, ask, {
+      meeting,
+      session: () => this.seat(seat),
+      drop: (session) => this.#drop(session),
+      onSpend: (dollars) => this.emit("spend", dollars),
+      onProgress: (kind) => {
+        live.changed();
+        if (kind === "text") this.emit("text");
+        else this.emit("activity", seat.name, turn.activity);
+      },
     });
-  }
-
-  async #run(seat: Seat, ask: EventOf<"ask">, turn: RunningTurn): Promise<void> {
-    const { signal } = turn.controller;
-    const live = publishLive(this.#meeting.log.path, seat.name, turn);
-    const listeners = {
-      signal,
-      onActivity: (activity: string) => {
-        Object.assign(turn, { activity, text: "" });
-        live.changed();
-        this.emit("activity", seat.name, activity);
-      },
-      onText: (delta: string) => {
-        if (turn.text.length < limits.textBytes) turn.text += delta;
-        live.changed();
-        this.emit("text", seat.name, delta);
-      },
+    const live = publishLive(meeting.path, seat.name, turn);
+    const run = async () => {
+      const entry = await this.#write(await turn.run(), running);
+      if (entry?.kind === "reply") turn.session?.replied(entry.n, meeting.view);
     };
-
-    let session: Session | undefined;
-    let spent: Reply["usage"];
-    let draft: NewEvent | undefined;
-    let timer: NodeJS.Timeout | undefined;
-    for (let retries = 1; !draft; retries--) {
-      try {
-        timer ??= timeLimit(seat, turn.controller);
-        session = await this.seat(seat);
-        const reply = await session.answer(ask, this.#meeting.view, listeners);
-        spent = sumUsage(spent, reply.usage);
-        if (!reply.text.trim()) throw new TurnFailure("its reply was empty. Ask it again.");
-        draft = await replyEvent(seat, ask, reply, this.#meeting.view);
-      } catch (error) {
-        const detail = error instanceof TurnFailure ? error.detail : {};
-        spent = sumUsage(spent, detail.usage);
-        if (session && !keepsSession(error)) this.#drop(session);
-        if (detail.session === "lost" && retries && !signal.aborted) continue;
-        draft = failure(seat.name, ask, firstBytes(messageOf(signal.aborted ? signal.reason : error), 2000));
-      }
-    }
-    clearTimeout(timer);
-    const entry = await this.#write({ ...draft, usage: spent }, turn);
-    live.end();
-    if (entry?.kind === "reply") session?.replied(entry);
+    const done = run().finally(() => {
+      live.end();
+      markEnded(seat.name, ask);
+      if (this.running.get(seat.name) === running) this.running.delete(seat.name);
+      meeting.changed();
+    });
+    const running: Running = { turn, done };
+    this.running.set(seat.name, running);
   }
 
   /** A reply has been paid for, so it is kept until the log takes it. */
-  async #write(draft: NewEvent, turn: RunningTurn): Promise<Event | undefined> {
+  async #write(event: NewEvent, running: Running): Promise<Event | undefined> {
     for (;;) {
       try {
-        return (await this.#meeting.append(() => [draft]))[0];
+        return (await this.#meeting.append(() => [event]))[0];
       } catch (error) {
-        turn.unwritten = { event: draft, cause: messageOf(error) };
+        if (this.#meeting.log.isGone) return undefined;
+        running.unwritten = { event, cause: messageOf(error) };
         this.#meeting.changed();
         await sleep(1000);
       }
     }
   }
 
-  get unwritten(): NonNullable<RunningTurn["unwritten"]>[] {
+  get unwritten(): NonNullable<Running["unwritten"]>[] {
     return [...this.running.values()].flatMap(({ unwritten }) => unwritten ?? []);
   }
 
-  stop(reason: string): void {
-    for (const { controller } of this.running.values()) controller.abort(reason);
+  /** What the running turns have cost, and the log does not show yet. */
+  get unloggedDollars(): number {
+    if (!this.running.size) return 0;
+    const unanswered = this.#meeting.view.attendees.filter(({ asked }) => asked);
+    return unanswered.reduce((sum, { name }) => sum + (this.running.get(name)?.turn.dollars ?? 0), 0);
+  }
+
+  wrapUp(): void {
+    for (const { turn } of this.running.values()) turn.wrapUp();
+  }
+
+  stop(reason: string, how?: { byPerson: boolean }): void {
+    for (const { turn } of this.running.values()) turn.stop(reason, how);
   }
 
   /** Ends every stand-in. Resolves once the turns that were running have their entries. */
@@ -159,11 +144,4 @@ export class Turns extends EventEmitter<{
     const turns = [...this.running.values()].flatMap(({ done, unwritten }) => (unwritten ? [] : done));
     await Promise.all([...turns, ...[...this.#sessions.values()].map((session) => this.#drop(session))]);
   }
-}
-
-function timeLimit({ peer }: Seat, controller: AbortController): NodeJS.Timeout {
-  const ms = turnMs();
-  const limit = ms % 60_000 ? count(ms / 1000, "second") : count(ms / 60_000, "minute");
-  const next = peer ? "Check that its owner is running discuss attend." : "Ask it something narrower.";
-  return setTimeout(() => controller.abort(`it timed out after ${limit}. ${next}`), ms);
 }

@@ -40,7 +40,7 @@ export const verbs: Verb[] = [
     {
       name: "speak",
       description:
-        "Ask stand-ins in a meeting, and get their replies. Each has read the whole log; those asked together do not see one another's replies. Each reply costs a round; after nine the person is asked.",
+        "Ask stand-ins in a meeting, and get their replies. Each has read the whole log; those asked together do not see one another's replies. Each reply costs a round; past the grant the person is asked.",
       example:
         'speak({to: ["all"], ask: "your question"}), and to open a meeting also topic: "the question", seats: ["../a", "../b"]',
     },
@@ -48,7 +48,10 @@ export const verbs: Verb[] = [
       to: strings('Seat names, ["all"], or ["You"] for the person, which is free.'),
       ask: string("What you ask them."),
       topic: string("Opens a meeting on this question. With meeting, reopens a closed one on a follow-up."),
-      seats: strings("On opening: folders, Name=folder, persona files, or seats that status offers."),
+      seats: strings(
+        "Folders, Name=folder, folder@ref, persona files, or seats that status offers. Later calls add seats.",
+      ),
+      with: strings("Paths of documents to put before every seat."),
       meeting,
     },
     ["to", "ask"],
@@ -56,6 +59,7 @@ export const verbs: Verb[] = [
       const opening = {
         topic: text(args, "topic")?.trim(),
         seats: list(args, "seats", /[\n,]/),
+        with: list(args, "with"),
         meeting: text(args, "meeting"),
       };
       return speak(call.registry, { ...opening, to: list(args, "to"), ask: text(args, "ask") ?? "" }, call);
@@ -101,7 +105,7 @@ export const verbs: Verb[] = [
     async (args, call) => {
       const unresolved = list(args, "unresolved").filter((point) => !/^(?:none|nothing|n\/a)\.?$/i.test(point));
       const closing = { decision: text(args, "decision") ?? "", order: stages(args, "order"), unresolved };
-      return summarize(call.registry, { ...closing, meeting: text(args, "meeting") });
+      return summarize(call.registry, { ...closing, meeting: text(args, "meeting") }, call);
     },
   ),
 ];

@@ -1,90 +1,13 @@
 // What each entry of a log means. An entry is exactly one kind of event, and its comment holds that kind's facts.
-import * as z from "zod/mini";
+import { visible } from "../base/text.ts";
 import type { Usage } from "../base/usage.ts";
-import {
-  DISCUSS,
-  type Draft,
-  type Entry,
-  FACILITATOR,
-  flag,
-  SUMMARY,
-  type Verdict,
-  verdictSchema,
-  whole,
-  YOU,
-} from "../log/entry.ts";
-import { readSummary } from "./format-1.ts";
-import type { Citation } from "./parse/citation.ts";
+import { DISCUSS, type Draft, type Entry, FACILITATOR, SUMMARY, YOU } from "../log/entry.ts";
+import { FACTS, type Facts, type Kind, usageSchema } from "./facts.ts";
+import { followUpOf, summaryParts } from "./format-1.ts";
+import type { Recorded } from "./recorded.ts";
 
 export { DISCUSS, FACILITATOR, type Header, type Seat, SUMMARY, YOU } from "../log/entry.ts";
-
-const maybe = z.optional;
-const names = z.array(z.string());
-/** For what an agent or a guest reported: nonsense there is dropped, rather than damage the log. */
-const lenient = <T extends z.ZodMiniType>(schema: T) => z.catch(maybe(schema), undefined);
-
-const usage = lenient(
-  z.object({ input: whole, output: whole, cached: maybe(whole), cost: maybe(z.number()), partlyPriced: flag }),
-);
-
-/** What only the person can allow: more rounds, folders, and `session:<id>` or `peer:<name>` seats. */
-const needs = z.object({ rounds: whole, folders: names, guests: names });
-export type Needs = z.infer<typeof needs>;
-
-/** Lowers the grant, where the person asks for less, or a later meeting has spent what was left of it. */
-const cap = maybe(whole);
-/** In a guest's log, an entry that came through a pod: its number at the host, or a digest of an unsigned message. */
-const remote = maybe(z.string());
-/** The ask that it answers. Its speaker had read every entry up to that one. */
-const replyTo = maybe(whole);
-
-const none = z.catch(z.undefined(), undefined);
-
-const FACTS = {
-  ask: z.object({
-    to: z._default(names, []),
-    /** The rounds used once this ask is charged. */
-    used: maybe(whole),
-    /** The process that runs its turns. */
-    owner: maybe(z.object({ pid: whole, host: z.string(), deadline: z.string() })),
-    /** The follow-up question with which it reopens a closed meeting. */
-    reopens: maybe(z.string()),
-    cap,
-  }),
-  reply: z.object({
-    replyTo,
-    cut: flag,
-    commit: lenient(z.string()),
-    evidence: lenient(z.array(verdictSchema)),
-    /** The evidence was checked on a guest's machine. */
-    byGuest: flag,
-    remote,
-  }),
-  failure: z.object({ failed: z.string(), replyTo }),
-  person: none,
-  pause: z.object({ pause: needs }),
-  /** A yes: the new total of rounds, signed with the user's own key. */
-  grant: z.object({ grant: z.object({ rounds: whole, guests: names, signature: z.string() }), cap }),
-  /** A no, with the rounds that were asked for. */
-  declined: z.object({ declined: z.object({ rounds: whole }) }),
-  stop: z.object({ stop: z.literal(true) }),
-  summary: z.object({
-    outcome: z._default(z.string(), "Closed"),
-    agreed: flag,
-    /** Action ids, by stage. */
-    stages: z._default(z.array(names), []),
-    used: maybe(whole),
-    remote,
-  }),
-  /** Anything else that code says. */
-  note: none,
-  /** A crash cut it short, so it is nobody's speech. */
-  torn: none,
-  /** Its comment was edited into nonsense. */
-  damaged: none,
-};
-type Kind = keyof typeof FACTS;
-type Facts<K extends Kind> = (typeof FACTS)[K] extends typeof none ? unknown : z.output<(typeof FACTS)[K]>;
+export type { Needs } from "./facts.ts";
 
 interface Words {
   text: string;
@@ -92,19 +15,17 @@ interface Words {
   usage?: Usage;
 }
 
-/** What the fold took from a reply. */
-export interface Recorded {
-  evidence: (Citation & { verdict?: Verdict })[];
-  /** The ids of the actions that it added, replaced or withdrew. */
-  changes: string[];
-  unreadable: string[];
-}
-
-/** What an event has beyond its facts, read from its text. */
+/** What an event has beyond its facts. Words are kept only in the visible text, where the person can blank them. */
 interface FromText {
+  /** The follow-up question with which it reopens a closed meeting. */
+  ask: { reopens?: string };
+  /** The fold fills this in. */
   reply: { recorded?: Recorded };
-  failure: { cause: string };
-  summary: ReturnType<typeof readSummary>;
+  /** `partial` is what the stand-in had written when it was stopped. */
+  failure: { cause: string; partial?: string };
+  /** What the person gave with it, such as a pull request. */
+  mark: { ref?: string };
+  summary: { decision: string; openPoints: string[]; record: string[]; reasons: string; ticked: string[] };
 }
 
 export type EventOf<K extends Kind> = { kind: K } & Pick<Entry, "n" | "at" | "was" | "from"> &
@@ -113,15 +34,36 @@ export type EventOf<K extends Kind> = { kind: K } & Pick<Entry, "n" | "at" | "wa
   (K extends keyof FromText ? FromText[K] : unknown);
 export type Event = { [K in Kind]: EventOf<K> }[Kind];
 
-/** An event that is yet to be logged. Only a reply names its speaker. */
-export type NewEventOf<K extends Kind> = { kind: K } & Words &
-  Facts<K> &
-  (K extends "reply" ? { from: string } : unknown);
+/** An entry that starts turns, and is charged for them. */
+export type Asking = EventOf<"ask"> | EventOf<"review">;
+
+/** What a new event of these kinds is given besides its text and facts. */
+interface Given {
+  ask: { reopens?: string };
+  reply: { from: string };
+  failure: { partial?: string };
+  mark: { ref?: string };
+  summary: { sections?: Entry["sections"] };
+}
+
+/** An event that is yet to be logged. */
+export type NewEventOf<K extends Kind> = { kind: K } & Words & Facts<K> & (K extends keyof Given ? Given[K] : unknown);
 export type NewEvent = { [K in Kind]: NewEventOf<K> }[Kind];
 
 const SPEAKERS: Partial<Record<Kind, string>> = { ask: FACILITATOR, person: YOU, summary: SUMMARY };
-/** The kinds of note by code, each told by one fact. */
-const NOTES = { failed: "failure", pause: "pause", grant: "grant", declined: "declined", stop: "stop" } as const;
+
+/** The kinds of entry that code writes in its own name, each told by one fact. */
+const BY_CODE: Record<string, Kind> = {
+  failed: "failure",
+  pause: "pause",
+  grant: "grant",
+  declined: "declined",
+  stop: "stop",
+  joins: "joined",
+  name: "document",
+  marks: "mark",
+  review: "review",
+};
 
 function kindOf({ from, torn, facts = {} }: Entry): Kind {
   if (torn) return "torn";
@@ -129,31 +71,78 @@ function kindOf({ from, torn, facts = {} }: Entry): Kind {
   if (from === YOU) return "person";
   if (from === SUMMARY) return "summary";
   if (from !== DISCUSS) return "reply";
-  return Object.entries(NOTES).find(([fact]) => fact in facts)?.[1] ?? "note";
+  return Object.entries(BY_CODE).find(([fact]) => fact in facts)?.[1] ?? "note";
 }
 
 export function decode(entry: Entry): Event {
-  const { n, at, was, from, text, note, facts = {} } = entry;
-  const common = { n, at, was, from, text, note, usage: usage.parse(facts.usage) };
+  const { n, at, was, from, text, note, sections, facts = {} } = entry;
+  const common = { n, at, was, from, text, note, usage: usageSchema.parse(facts.usage) };
   const kind = kindOf(entry);
   const { data, success } = FACTS[kind].safeParse(facts);
   if (!success) return { ...common, kind: "damaged" };
 
   const event = { ...common, ...data, kind } as Event;
-  if (event.kind === "failure") return { ...event, cause: text.replace(failureText(event.failed, ""), "") };
-  return event.kind === "summary" ? { ...event, ...readSummary(text) } : event;
+  switch (event.kind) {
+    case "ask":
+      if (facts.reopens === undefined) return event;
+      return { ...event, text: sections?.ask ?? text, reopens: sections?.question ?? followUpOf(entry) };
+    case "failure": {
+      const lead = sections?.lead ?? text;
+      const cause = lead.slice(event.failed.length).replace(/^[ a-z]*: /, "");
+      return { ...event, text: lead, cause, partial: sections?.partial };
+    }
+    case "mark":
+      return { ...event, ref: sections?.ref };
+    case "document":
+      return { ...event, text: sections?.document ?? text };
+    case "summary": {
+      const parts = sections?.decision === undefined ? summaryParts(text) : sections;
+      const ticked = [...(parts.actions ?? "").matchAll(/^\s*[-*+] +\[[xX✓✔]\] +\*\*(.+?)\*\*:/gm)];
+      return {
+        ...event,
+        reasons: event.reasons ?? parts.reasons ?? "",
+        decision: parts.decision ?? "",
+        openPoints: listItems(parts.open),
+        record: listItems(parts.record),
+        ticked: ticked.map(([, id = ""]) => id),
+      };
+    }
+    default:
+      return event;
+  }
 }
+
+const listItems = (text = ""): string[] =>
+  text
+    .split(/^[-*] /m)
+    .slice(1)
+    .map((item) => item.trim());
 
 export function encode(event: NewEvent): Draft {
-  const { kind, text, note, from, ...facts } = { from: SPEAKERS[event.kind] ?? DISCUSS, ...event };
-  return { from, text, note, facts };
+  const from = event.kind === "reply" ? event.from : (SPEAKERS[event.kind] ?? DISCUSS);
+  const { kind, text, note, ...rest }: Record<string, unknown> & Words = { ...event };
+  // Whatever holds words goes into the visible text, and never into the comment.
+  const { from: _, sections, partial, ref, reopens, ...facts } = rest;
+  if (reopens !== undefined) facts.reopens = true;
+
+  const named = Object.entries(sectionsOf(event) ?? {}).map(([name, words]) => [name, visible(words)]);
+  if (!named.length) return { from, text: visible(text), note, facts };
+  return { from, text: named.map(([, words]) => words).join("\n\n"), sections: Object.fromEntries(named), note, facts };
 }
 
-const failureText = (seat: string, cause: string): string => `${seat} failed: ${cause}`;
+function sectionsOf(event: NewEvent): Entry["sections"] {
+  const { text } = event;
+  if (event.kind === "summary") return event.sections;
+  if (event.kind === "document") return { lead: `Shared with every seat: ${event.name}`, document: text };
+  if (event.kind === "failure" && event.partial) return { lead: text, partial: event.partial };
+  if (event.kind === "mark" && event.ref) return { lead: text, ref: event.ref };
+  if (event.kind !== "ask" || event.reopens === undefined) return undefined;
+  return { lead: "Reopened on:", question: event.reopens, ask: text };
+}
 
 export const failure = (seat: string, ask: { n: number }, cause: string): NewEventOf<"failure"> => ({
   kind: "failure",
-  text: failureText(seat, cause),
+  text: `${seat} failed: ${cause}`,
   failed: seat,
   replyTo: ask.n,
 });

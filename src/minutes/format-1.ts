@@ -1,14 +1,13 @@
-// A log of format 1 keeps the parts of a summary only under these headings.
+// Entries of log format 1 have no sections, so their parts are found here. Its replies are read by parse/format-1/.
 import { oneLine } from "../base/text.ts";
+import type { Entry } from "../log/entry.ts";
 
-export const HEADINGS = { actions: "### Who does what", open: "### Open points", record: "### Record" };
-
-/** The decision may hold any heading, so ours are found from the end. */
-export function readSummary(text: string) {
+/** A summary's parts, by their headings. The decision may hold any heading, so ours are found from the end. */
+export function summaryParts(text: string): Record<string, string> {
   const lines = text.split("\n");
   // An editor may have changed the spaces in a heading, and the person may have added to it.
   const lineOf = (heading: string, after: number) => {
-    const at = lines.findLastIndex((line) => oneLine(line).startsWith(heading));
+    const at = lines.findLastIndex((line) => oneLine(line).startsWith(`### ${heading}`));
     return at > after ? at : undefined;
   };
   const between = (heading: number, end?: number) =>
@@ -16,16 +15,22 @@ export function readSummary(text: string) {
       .slice(heading + 1, end)
       .join("\n")
       .trim();
-  const items = (list: string) => list.split(/^- /m).flatMap((item) => item.trim() || []);
 
-  const actions = lineOf(HEADINGS.actions, 0) ?? lines.length;
-  const record = lineOf(HEADINGS.record, actions) ?? lines.length;
-  const open = lineOf(HEADINGS.open, actions) ?? record;
+  const actions = lineOf("Who does what", 0) ?? lines.length;
+  const record = lineOf("Record", actions) ?? lines.length;
+  const open = lineOf("Open points", actions) ?? record;
   return {
-    /** Why it closed without agreement. */
     reasons: between(-1, 1).replace(/^\*\*.*?\*\*:? ?/, ""),
     decision: between(0, actions),
-    openPoints: items(between(open, record)),
-    record: items(between(record)),
+    actions: between(actions, open),
+    open: between(open, record),
+    record: between(record),
   };
+}
+
+/** The follow-up question is whole in the comment, and shown in the note. Where the note was edited, that stands. */
+export function followUpOf({ facts, note = "" }: Entry): string {
+  const whole = typeof facts?.reopens === "string" ? facts.reopens : "";
+  const shown = /^Reopened on:(.*)/.exec(note)?.[1]?.trim();
+  return shown === undefined || shown === oneLine(whole, 2000) ? whole : shown;
 }

@@ -1,7 +1,7 @@
 // The last part of a summary: what was spent, and whatever weakens the agreement.
 import { count, oneLine } from "../base/text.ts";
 import type { Event } from "./events.ts";
-import { placeOf } from "./parse/citation.ts";
+import { placeOf } from "./parse/index.ts";
 import { type SeatView, unreadBy, type View } from "./view.ts";
 import { code, describeRounds } from "./words.ts";
 
@@ -11,7 +11,9 @@ export function recordOf(view: View): string[] {
   const lines = [`${count(view.seats.length, "seat")}, ${describeRounds(view)}.${describeQuotes(view)}`];
   const spokeLast: string[] = [];
   for (const attendee of view.attendees) {
-    const missed = unreadBy(attendee, view).filter(({ kind }) => kind === "reply" || kind === "person");
+    const missed = unreadBy(attendee, view).filter(
+      (event) => (event.kind === "reply" && !event.reviewing) || event.kind === "person",
+    );
     const isOwnStep = (event: Event) => event.kind === "reply" && event.replyTo === attendee.read;
     const missedOnlyOwnStep = missed.length > 0 && missed.every(isOwnStep);
     if (missedOnlyOwnStep) spokeLast.push(attendee.name);
@@ -34,8 +36,9 @@ function describeQuotes({ evidence }: View): string {
 
 function factsOn({ name, failure, read, quiet, unreadable }: SeatView, missed: Event[], view: View): string[] {
   const facts: string[] = [];
-  const failures = view.failures.filter(({ failed }) => failed === name).length;
-  if (failure) facts.push(`failed in its last turn (${firstSentence(failure.cause)})`);
+  const failures = view.failures.filter(({ failed, stopped }) => failed === name && !stopped).length;
+  if (failure?.stopped) facts.push("was stopped in its last turn");
+  else if (failure) facts.push(`failed in its last turn (${firstSentence(failure.cause)})`);
   else if (failures) facts.push(`failed in ${count(failures, "turn")}, and answered later`);
 
   if (!read) facts.push("was never heard");
@@ -48,7 +51,7 @@ function factsOn({ name, failure, read, quiet, unreadable }: SeatView, missed: E
   const notFound = view.evidence.filter(({ seat, verdict }) => seat === name && !verdict?.path);
   const places = [...new Set(notFound.map((item) => code(placeOf(item))))].slice(0, MOST_PLACES);
   if (places.length) facts.push(`cited evidence that was not found: ${places.join(", ")}`);
-  if (unreadable.length) facts.push(`left ${count(unreadable.length, "line")} that could not be read`);
+  if (unreadable) facts.push(`left ${count(unreadable, "line")} that could not be read`);
   return facts;
 }
 

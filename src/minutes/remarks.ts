@@ -1,6 +1,8 @@
-// What code says under a reply, to every reader: the verdicts, the ids of its actions, the lines it cannot read.
+// What code says under a reply: the verdicts on its evidence, the ids of its actions, and what it could not read.
+import { count } from "../base/text.ts";
+import type { ActionChange } from "./actions.ts";
 import type { EventOf } from "./events.ts";
-import { describePlace } from "./words.ts";
+import { caveatsOn, describePlace } from "./words.ts";
 
 const MOST = 50;
 
@@ -12,16 +14,27 @@ export interface Remark {
 const listed = (items: string[]): string =>
   items.slice(0, MOST).join(", ") + (items.length > MOST ? ` and ${items.length - MOST} more` : "");
 
-export function remarksOn({ recorded, commit, byGuest }: Partial<EventOf<"reply">>): Remark[] {
-  const { evidence = [], changes = [], unreadable = [] } = recorded ?? {};
-  const found = evidence.filter(({ verdict }) => verdict?.path).map(describePlace);
-  const missing = evidence.filter(({ verdict }) => !verdict?.path).map(describePlace);
-  const how = (commit ? ` at commit ${commit}` : "") + (byGuest ? ", as checked by the guest" : "");
+function describeChange({ id, text, replaces, unclear }: ActionChange): string {
+  if (text === undefined) return `${id} withdrawn`;
+  return `${id}${replaces ? " replaced" : ""}${unclear ? " (unclear)" : ""}`;
+}
+
+/** With `onlyNews`, it leaves out the evidence that was found with nothing to add. */
+export function remarksOn(reply: Partial<EventOf<"reply">>, { onlyNews = false } = {}): Remark[] {
+  const { findings = [], reviews = [], actions = [], unreadable = 0 } = reply.recorded ?? {};
+  const evidence = [...findings, ...reviews].flatMap((each) => each.evidence);
+  const found = evidence.filter((item) => item.verdict?.path && !(onlyNews && !caveatsOn(item).length));
+  const missing = evidence.filter(({ verdict }) => !verdict?.path);
+  const where = reply.commit ? ` at commit ${reply.commit}` : "";
+  const how = where + (reply.byGuest ? ", as checked by the guest" : "");
 
   const remarks: Remark[] = [];
-  if (found.length) remarks.push({ tone: "good", text: `Evidence found${how}: ${listed(found)}.` });
-  if (missing.length) remarks.push({ tone: "bad", text: `Evidence not found${how}: ${listed(missing)}.` });
-  if (changes.length) remarks.push({ tone: "plain", text: `Actions recorded: ${listed(changes)}.` });
-  for (const line of unreadable.slice(0, MOST)) remarks.push({ tone: "bad", text: `Could not read ${line}` });
+  const say = (tone: Remark["tone"], text: string) => remarks.push({ tone, text });
+  if (reply.cut) say("bad", "This reply was cut short.");
+  if (found.length) say("good", `Evidence found${how}: ${listed(found.map(describePlace))}.`);
+  if (missing.length) say("bad", `Evidence not found${how}: ${listed(missing.map(describePlace))}.`);
+  if (actions.length && !onlyNews) say("plain", `Actions recorded: ${listed(actions.map(describeChange))}.`);
+  if (unreadable) say("bad", `Could not read ${count(unreadable, "line")} of this reply into the minutes.`);
+  if (reply.unmetered && !onlyNews) say("plain", "Its agent reports no tokens, so only the rounds limit its spending.");
   return remarks;
 }

@@ -2,10 +2,9 @@ import { Refusal } from "../base/refusal.ts";
 import { count, oneLine, shellWord } from "../base/text.ts";
 import { type Action, arrange, findAction } from "./actions.ts";
 import type { NewEventOf } from "./events.ts";
-import { HEADINGS } from "./format-1.ts";
 import { recordOf } from "./record.ts";
-import type { View } from "./view.ts";
-import { bullets, checklist, code, describeOutcome } from "./words.ts";
+import { hasNotHeardPerson, type StagedAction, type View } from "./view.ts";
+import { bullets, checklistItem, code, describeOutcome } from "./words.ts";
 
 export interface Closing {
   decision: string;
@@ -17,29 +16,50 @@ export interface Closing {
 
 /** The facilitator gives the decision, the order and the open points. Everything else comes from the fold. */
 export function writeSummary(view: View, closing: Closing): NewEventOf<"summary"> {
-  const reasons = closing.abandoned ? [closing.abandoned, ...view.whyNotQuiet] : view.whyNotQuiet;
-  const openPoints = closing.unresolved.map((point) => oneLine(point, Number.POSITIVE_INFINITY));
+  const causes = closing.abandoned ? [closing.abandoned, ...view.whyNotQuiet] : view.whyNotQuiet;
+  const reasons = causes.length ? `${causes.join("; ")}.` : undefined;
+  const unresolved = closing.unresolved.map((point) => oneLine(point, Number.POSITIVE_INFINITY));
+  const openPoints = [...unresolved, ...unheardPerson(view)];
   const agreed = `Agreed${openPoints.length ? `, with ${count(openPoints.length, "open point")}` : ""}`;
-  const outcome = reasons.length ? "Closed without agreement" : agreed;
-  const order = closing.order.map((ids) => ids.map((id) => knownId(view.actions, id)));
-  const stages = arrange(view.actions, order);
-  const parts = [
-    describeOutcome({ outcome, reasons: reasons.length ? `${reasons.join("; ")}.` : "" }),
-    closing.decision.trim(),
-    HEADINGS.actions,
-    describeStages(stages),
-    ...(openPoints.length ? [HEADINGS.open, bullets(openPoints)] : []),
-    HEADINGS.record,
-    bullets(recordOf(view)),
-  ];
+  const outcome = reasons ? "Closed without agreement" : agreed;
+  const stages = arrange(view.actions, orderOf(view, closing.order));
+  const amends = view.decisions.length
+    ? `\n\nThis amends the decision above, in #${view.decisions.map(({ summary }) => summary.n).join(" and #")}.`
+    : "";
+  const sections = {
+    lead: describeOutcome({ outcome, reasons }) + amends,
+    decision: closing.decision.trim(),
+    actions: `### Who does what\n\n${describeStages(stages)}`,
+    ...(openPoints.length && { open: `### Open points\n\n${bullets(openPoints)}` }),
+    record: `### Record\n\n${bullets(recordOf(view))}`,
+  };
+  const done = view.actions.flatMap(({ id, state }) => (state === "done" ? id : []));
   return {
     kind: "summary",
-    text: parts.join("\n\n"),
+    text: Object.values(sections).join("\n\n"),
+    sections,
     outcome,
+    reasons,
+    agreed: reasons ? undefined : true,
     stages: stages.map((stage) => stage.map(({ id }) => id)),
+    done: done.length ? done : undefined,
     used: view.used,
-    agreed: reasons.length ? undefined : true,
   };
+}
+
+/** An action may go against what the person has said since its owner last read the log. */
+const unheardPerson = (view: View): string[] =>
+  view.attendees
+    .filter((attendee) => hasNotHeardPerson(attendee, view))
+    .map(({ name }) => `${name} holds an action, and has not read the person's latest words (#${view.said?.n}).`);
+
+/** In a follow-up, the earlier stages stand for every action that is not given a stage again. */
+function orderOf({ actions, decisions }: View, given: string[][]): string[][] {
+  const order = given.map((ids) => ids.map((id) => knownId(actions, id)));
+  const earlier = decisions.at(-1)?.summary.stages ?? [];
+  const staged = new Set(earlier.flat());
+  const onlyAdds = !order.flat().some((id) => staged.has(id));
+  return onlyAdds ? [...earlier, ...order] : [...order, ...earlier];
 }
 
 function knownId(actions: Action[], id: string): string {
@@ -49,13 +69,35 @@ function knownId(actions: Action[], id: string): string {
   throw new Refusal(`There is no action "${oneLine(id)}". ${known} Call summarize again with only those in order.`);
 }
 
-function describeStages(stages: Action[][]): string {
+function describeStages(stages: StagedAction[][]): string {
   const first = stages[0]?.[0];
   if (!first) return "No seat took an action.";
-  const heading = (i: number) => `**Stage ${i + 1}**${i ? `, after stage ${i}` : ""}\n\n`;
   const command = code(`discuss brief ${shellWord(first.seat)} | claude`);
-  return [
-    ...stages.map((stage, i) => (stages.length > 1 ? heading(i) : "") + checklist(stage)),
-    `This list is the record, in each owner's own words; it stands where the text above differs. ${command} hands a project's part to its coding agent: run it in that project's folder, with this log's path after the seat.`,
-  ].join("\n\n");
+  return `${stagedChecklist(stages, checklistItem)}
+
+This list is the record, in each owner's own words; it stands where the text above differs. In a project's folder, ${command} hands its part, with the notes under each action, to its coding agent. \`discuss status\` says what is unblocked.`;
+}
+
+export function stagedChecklist(stages: StagedAction[][], item: (action: StagedAction) => string): string {
+  const heading = (i: number) => `**Stage ${i + 1}**${i ? `, after stage ${i}` : ""}\n\n`;
+  return stages.map((stage, i) => (stages.length > 1 ? heading(i) : "") + stage.map(item).join("\n")).join("\n\n");
+}
+
+/** Each question with its decision, the first one first. A lone one needs no question above it. */
+export function describeDecisions(decisions: View["decisions"]): string {
+  if (decisions.length === 1) return decisions[0]?.summary.decision ?? "";
+  return decisions.map(describeDecision).join("\n\n");
+}
+
+function describeDecision({ question, summary }: View["decisions"][number], i: number): string {
+  const label = i ? "Follow-up, which amends the above" : "First question";
+  return `### ${label}: ${oneLine(question, 2000)}\n\n${summary.decision}`;
+}
+
+/** The latest summary as a reader is shown it. Its entry only refers to earlier decisions, so they go in front. */
+export function summaryText({ decisions }: View): string {
+  const latest = decisions.at(-1);
+  if (!latest || decisions.length === 1) return latest?.summary.text ?? "";
+  const earlier = decisions.slice(0, -1).map(describeDecision);
+  return [...earlier, `### Follow-up: ${oneLine(latest.question, 2000)}`, latest.summary.text].join("\n\n");
 }

@@ -1,16 +1,30 @@
 // Entries as a model reads them.
 import { RESERVED } from "../log/entry.ts";
-import type { Event, Seat } from "./events.ts";
+import type { Event, EventOf, Seat } from "./events.ts";
+import { remarksOn } from "./remarks.ts";
 
-export function transcribe(event: Event, seats: Seat[]): string {
-  const { from, n, text, note } = event;
-  if (event.kind !== "ask")
-    return `[${from}] #${n}\n${quoteHeads(text, seats)}${note ? `\n${transcribeNote(note)}` : ""}`;
-  const followUp = event.reopens ? `Follow-up question: ${event.reopens}\n\n` : "";
-  return `[${from}] #${n} to ${event.to.join(", ")}\n${quoteHeads(followUp + text, seats)}`;
+/** An entry's words as others are sent them: the notes under a seat's actions reach no model but its own. */
+export function sharedText(event: Event, reader?: string): string {
+  if (event.kind === "reply" && event.from !== reader) return event.recorded?.shared ?? event.text;
+  if (event.kind === "ask" && event.reopens) return `Follow-up question: ${event.reopens}\n\n${event.text}`;
+  if (event.kind === "document") return `A document that the person shares, ${event.name}:\n\n${event.text}`;
+  if (event.kind === "person" && event.remark) return `(A remark. The question is still unanswered.)\n${event.text}`;
+  return event.text;
 }
 
-export const transcribeNote = (note: string): string => note.replace(/^/gm, "[Discuss] ");
+/** `reader` is a seat's name. Without one, it is for the facilitator. */
+export function transcribe(event: Event, seats: Seat[], reader?: string): string {
+  const head = `[${event.from}] #${event.n}${event.kind === "ask" ? ` to ${event.to.join(", ")}` : ""}`;
+  const note = event.kind === "reply" ? noteOn(event, reader) : "";
+  return [head, quoteHeads(sharedText(event, reader), seats), note].filter(Boolean).join("\n");
+}
+
+/** A seat pays for each word again in every request, so it is told only of the quotes that give cause for doubt. */
+export function noteOn(reply: EventOf<"reply">, reader?: string): string {
+  const isOurs = !reply.remote && reader !== undefined;
+  const lines = isOurs ? remarksOn(reply, { onlyNews: true }).map(({ text }) => text) : (reply.note?.split("\n") ?? []);
+  return lines.map((line) => `[Discuss] ${line}`).join("\n");
+}
 
 /** Puts a backslash before each line that could pass for the head of an entry. */
 export function quoteHeads(text: string, seats: Seat[]): string {

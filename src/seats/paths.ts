@@ -24,8 +24,6 @@ export function pathFrom(base: string, written: string): string {
   return existsSync(absolute(written)) ? absolute(written) : absolute(written.replaceAll("\\", "/"));
 }
 
-export { contains, isFolder, realOrSame, upFrom } from "../base/paths.ts";
-
 export const isMarkdown = (path: string): boolean => /\.(md|markdown)$/i.test(path);
 
 export const isCodeWorkspace = (path: string): boolean => /\.code-workspace$/i.test(path);

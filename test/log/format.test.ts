@@ -26,10 +26,10 @@ function fold(entries) {
 }
 
 test("any reply survives the log unchanged, and changes nothing in the fold but its speaker's own words", () => {
-  const apartFromUi = ({ attendees, evidence, events, ...rest }) => ({
+  const apartFromUi = ({ attendees, findings, events, ...rest }) => ({
     ...rest,
     api: attendees.get("api"),
-    others: evidence.filter((e) => e.seat !== "ui"),
+    others: findings.filter((e) => e.seat !== "ui"),
   });
   fc.assert(
     fc.property(awkwardText, awkwardText, (text, note) => {
@@ -138,5 +138,5 @@ test("front matter is never run as code", () => {
   expect(() => parseHeader("---js\n{ a: (globalThis.ran = true) }\n---\n", "log.md")).toThrow(/damaged.*front matter/);
   expect(() => parseHeader("---\ndiscuss: !!js/function 'function(){}'\n---\n", "log.md")).toThrow(/damaged.*YAML/);
   expect(globalThis.ran).toBeUndefined();
-  expect(() => parseHeader("---\ndiscuss: 2\n---\n", "log.md")).toThrow(/version 2. Upgrade/);
+  expect(() => parseHeader("---\ndiscuss: 3\n---\n", "log.md")).toThrow(/version 3. Upgrade/);
 });

@@ -87,7 +87,9 @@ test("with no dialog the call returns paused, and only a terminal can approve", 
   expect(shop.model.requests).toHaveLength(9);
 
   const waiting = host.status({ wait: true });
-  expect((await shop.approveInTerminal("y\r", host.path)).stdout).toMatch(/Allow 9 more rounds\?[\s\S]*Approved/);
+  expect((await shop.approveInTerminal("y\r", host.path)).stdout).toMatch(
+    /Allow 9 more rounds and \$5\?[\s\S]*Approved/,
+  );
   expect((await waiting).text).toContain("The person approved");
   expect((await host.speak(one("ui"))).text).toContain("10 used, 8 left");
 });

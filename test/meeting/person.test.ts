@@ -40,7 +40,7 @@ test("discuss stop ends the running turns of another process", async () => {
   const call = (await shop.host()).speak(opening);
   await expect.poll(() => shop.model.requests.length).toBe(3);
   expect((await shop.cli(["stop"])).stdout).toBe("Stopped ui, rules, billing.");
-  expect(occurrences((await call).text, "failed: the person stopped")).toBe(3);
+  expect(occurrences((await call).text, "stopped: the person stopped")).toBe(3);
   expect((await shop.cli(["stop"])).stdout).toBe("Nobody is speaking.");
 });
 

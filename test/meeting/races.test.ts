@@ -71,7 +71,9 @@ test("the dialog says what a yes does to the limit, and the yes does just that",
   const host = await shop.host({ dialog: () => answers.shift()() });
   await spend(host, 8);
   await host.speak({ to: ["all"], ask: "All?" });
-  expect(host.dialogs[0].message).toMatch(/^Allow 9 more rounds\? That raises the limit from 9 to 18\. So far: 8 r/);
+  expect(host.dialogs[0].message).toMatch(
+    /^Allow 9 more rounds and \$5\? That raises the limit from 9 to 18, and to \$10\. So far: 8 r/,
+  );
   for (let i = 0; i < 3; i++) await host.speak({ to: ["all"], ask: "All?" });
   expect((await host.speak(one("ui"))).text).toContain("18 used, 0 left");
   expect(host.dialogs[2].message).toMatch(/^Allow 1 more round\? The limit stays at 18\./);

@@ -159,7 +159,7 @@ test("progress says who is reading what, and cancelling the call stops the turn"
   await expect(call).rejects.toThrow();
   await expect.poll(() => shop.model.requests[1].signal.aborted).toBe(true);
   expect((await host.status({ wait: true })).text).toMatch(
-    /ui failed: its turn was cancelled[\s\S]*1 used[\s\S]*ui: failed/,
+    /ui stopped: its turn was cancelled[\s\S]*1 used[\s\S]*ui: stopped/,
   );
 });
 

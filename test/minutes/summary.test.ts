@@ -39,7 +39,9 @@ test("evidence that only a guest has checked says so, in the summary and in the 
   const held = viewOfEntries({ seats: [{ name: "far", peer: "far" }] }, [reply]);
   const closed = entryOf(3, writeSummary(held, { decision: "Go.", order: [], unresolved: [] }));
   expect(closed.text).toContain("1 of 1 quote found (1 on a guest's word).");
-  expect(writeBrief(held, events.decode(closed), held.seats[0])).toContain("found, as checked by the guest");
+  expect(writeBrief(held, events.decode(closed), held.attendees[0], { log: "log.md", unfinished: [] })).toContain(
+    "found, as checked by the guest",
+  );
 });
 
 test("within a stage, each seat's actions stand together and in its own order", () => {

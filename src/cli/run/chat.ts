@@ -1,8 +1,10 @@
-import { count, oneLine, printable } from "../../base/text.ts";
-import type { ActiveMeeting } from "../../meeting/index.ts";
+import { count, dollars, oneLine, printable } from "../../base/text.ts";
+import { dollarsOf } from "../../base/usage.ts";
+import type { ActiveMeeting, Grant } from "../../meeting/index.ts";
 import { type Event, FACILITATOR, SUMMARY, YOU } from "../../minutes/events.ts";
 import { remarksOn } from "../../minutes/remarks.ts";
-import { describeUsage } from "../../minutes/words.ts";
+import { summaryText } from "../../minutes/summary.ts";
+import { describeDollars } from "../../minutes/words.ts";
 import { markup } from "./markup.ts";
 import type { Cast } from "./options.ts";
 import type { Terminal } from "./terminal.ts";
@@ -37,7 +39,7 @@ export class Chat {
     this.#chair = chair;
   }
 
-  open(topic: string, { agent, facilitator }: Cast, rounds: number, notes: string[]): void {
+  open(topic: string, { agent, facilitator }: Cast, { rounds, dollars: amount }: Grant, notes: string[]): void {
     const { meeting, turns } = this.#active;
     const { events: entries } = meeting.view;
     const { paint, isLive } = this.#terminal;
@@ -45,7 +47,10 @@ export class Chat {
       ({ name, agent: own = agent }) => this.#name(name) + (own === agent ? "" : ` (${oneLine(own)})`),
     );
     const agents = facilitator.agent === agent ? agent : `${agent}, facilitator on ${facilitator.agent}`;
-    const about = [`On ${oneLine(agents)}, for up to ${count(rounds, "round")}.`, ...notes];
+    const about = [
+      `On ${oneLine(agents)}, for up to ${count(rounds, "round")} and ${dollars(Number(amount.toFixed(2)))}.`,
+      ...notes,
+    ];
     if (!entries.length && rounds < seats.length) about.push("That is not enough to hear every seat: see --rounds.");
     if (entries.length > RECAP && !meeting.view.summary)
       about.push(`${count(entries.length, "entry", "entries")} so far. The latest:`);
@@ -89,7 +94,7 @@ export class Chat {
     const { from, text } = event;
     switch (event.kind) {
       case "summary":
-        return `${paint(["bold", "inverse"], columns ? " Summary " : SUMMARY)}\n\n${body(text)}`;
+        return `${paint(["bold", "inverse"], columns ? " Summary " : SUMMARY)}\n\n${body(summaryText(this.#active.meeting.view))}`;
       case "ask": {
         const chair = this.#chair ? ` (${oneLine(this.#chair)})` : "";
         return `${this.#name(from)}${chair} → ${event.to.map((name) => this.#name(name)).join(", ")}\n${body(text)}`;
@@ -98,13 +103,14 @@ export class Chat {
         const remarks = remarksOn(event).map(({ tone, text }) =>
           paint(TONES[tone], body(tone === "good" ? `✓ ${text}` : text)),
         );
-        const cut = event.cut ? [paint("dim", body(event.note?.split("\n")[0] ?? ""))] : [];
-        return [this.#name(from), body(text), ...cut, ...remarks].join("\n");
+        return [this.#name(from), body(text), ...remarks].join("\n");
       }
+      case "document":
+        return paint("dim", body(`Shared with every seat: ${event.name}`));
       case "person":
         return `${this.#name(from)}\n${body(text)}`;
       default:
-        return paint(event.kind === "failure" ? "red" : "dim", body(text));
+        return paint(event.kind === "failure" && !event.stopped ? "red" : "dim", body(text));
     }
   }
 
@@ -112,7 +118,8 @@ export class Chat {
     const { meeting, turns } = this.#active;
     const { paint, columns = 80, rows, isAsking } = this.#terminal;
     const spinner = paint("dim", SPINNER[Math.floor(Date.now() / FRAME_MS) % SPINNER.length] ?? "");
-    const doing = [...turns.running].map(([seat, { activity, text }]) => {
+    const doing = [...turns.running].map(([seat, { turn }]) => {
+      const { activity, text } = turn;
       const room = Math.max(10, columns - seat.length - 16);
       const words = text
         ? `is writing …${oneLine(text.slice(-room), room)}`
@@ -120,9 +127,15 @@ export class Chat {
       return `${spinner} ${this.#name(seat)} ${paint("dim", words)}`;
     });
     if (!doing.length && !isAsking) doing.push(`${spinner} ${this.#name(FACILITATOR)} ${paint("dim", "is thinking")}`);
-    const { used, granted, usage } = meeting.view;
+    const { used, granted } = meeting.view;
+    const spent = meeting.view.dollars.spent + turns.unloggedDollars + dollarsOf(meeting.unlogged);
     const hint = isAsking ? "" : "type to cut in";
-    const facts = [`${used} of ${count(granted, "round")}`, describeUsage(usage), hint, "Ctrl-C to leave"];
+    const facts = [
+      `${used} of ${count(granted, "round")}`,
+      describeDollars({ ...meeting.view.dollars, spent }),
+      hint,
+      "Ctrl-C to leave",
+    ];
     const footer = paint("dim", oneLine(facts.filter(Boolean).join(" · "), columns - 1));
     // Lines that scroll off the top could not be redrawn.
     return ["", ...doing.slice(0, Math.max(1, Math.floor(rows / 2) - 2)), footer];

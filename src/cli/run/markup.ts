@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { printable } from "../../base/text.ts";
-import { QUIET_PHRASE } from "../../minutes/parse/format-1/quiet.ts";
+import { QUIET_PHRASE } from "../../minutes/words.ts";
 import type { Paint } from "./terminal.ts";
 
 const MOST_COLUMNS = 100;
@@ -29,7 +29,7 @@ function paintLine(line: string, paint: Paint): string {
     .replace(/^(\s*)[-*] (\[ \] )?/, (_, indent, box) => `${indent}${box ? "☐" : "•"} `)
     .replace(/^Action \d+:/, "**$&**")
     .replace(/`[^`]+`|\*\*([^*]+)\*\*/g, (span, bold) => (bold ? paint("bold", bold) : span));
-  return line.startsWith("Evidence:") ? paint("dim", painted) : painted;
+  return line.trimStart().startsWith("Evidence:") ? paint("dim", painted) : painted;
 }
 
 /** An entry's markdown, indented and made harmless. With `columns` it is set for a terminal, and otherwise kept as it is. */

@@ -4,11 +4,14 @@ import { oneLine, shellWord } from "../../base/text.ts";
 import {
   type ActiveMeeting,
   askApproval,
+  type Grant,
   lastSeats,
+  newSeats,
   pickLog,
   type Registry,
   refuseIfLong,
 } from "../../meeting/index.ts";
+import type { Seat } from "../../minutes/events.ts";
 import type { Place } from "../../seats/place.ts";
 import { resolveSeats } from "../../seats/resolve.ts";
 import { type Options, RUN_AS } from "./options.ts";
@@ -17,6 +20,8 @@ export interface Opened {
   active: ActiveMeeting;
   /** The question on which a closed meeting is reopened. */
   followUp?: string;
+  /** Seats that the command line adds to a meeting under way. */
+  joins: Seat[];
   notes: string[];
 }
 
@@ -31,11 +36,17 @@ async function namesSeat(question: string, place: Place): Promise<boolean> {
 }
 
 /** The meeting that the command line means. A new one's log is not written yet. */
-export async function openMeeting(registry: Registry, options: Options, rounds?: number): Promise<Opened> {
+export async function openMeeting(registry: Registry, options: Options, grant: Partial<Grant>): Promise<Opened> {
   const question = options.question?.trim() || undefined;
   refuseIfLong("The question", question ?? "");
   const place = await registry.front.place();
-  if (question && (await namesSeat(question, place))) {
+  // An open meeting takes no question, so what stands in its place is a seat.
+  const isSeat =
+    question &&
+    (/^[^=?]+=\S/.test(question) ? existsSync(question.replace(/^.*?=/, "")) : await namesSeat(question, place));
+  if (isSeat && options.meeting !== undefined)
+    return enter(registry, options.meeting, undefined, [question, ...options.seats]);
+  if (isSeat) {
     throw new Refusal(`"${oneLine(question)}" names a seat, where the question belongs. ${USAGE}`);
   }
   if (options.meeting !== undefined) return enter(registry, options.meeting, question, options.seats);
@@ -46,13 +57,11 @@ export async function openMeeting(registry: Registry, options: Options, rounds?:
       error instanceof Refusal && !/\s/.test(question) && /^\p{L}+\??$/u.test(options.seats[0] ?? "");
     throw mayBeUnquoted ? new Refusal(`${error.message}\nA question of several words goes in quotes. ${USAGE}`) : error;
   });
-  return { active: registry.open(place.cwd, question, seats, rounds), notes };
+  return { active: registry.open(place.cwd, question, seats, grant), joins: [], notes };
 }
 
 async function enter(registry: Registry, name: string, question: string | undefined, seats: string[]): Promise<Opened> {
   if (!name.trim()) throw new Refusal("--meeting is empty. Give a log's path or file name; discuss list shows them.");
-  if (seats.length)
-    throw new Refusal("A meeting keeps its seats. Leave them out, or leave out --meeting for a new one.");
   const path = realpathSync(pickLog(name));
   const active = (await registry.enter(path)) as ActiveMeeting;
   const { view } = active.meeting;
@@ -65,7 +74,8 @@ async function enter(registry: Registry, name: string, question: string | undefi
   if (!view.summary && question && question !== view.topic) {
     throw new Refusal(`That meeting is still open, so it takes no follow-up. To pick it up: ${again}`);
   }
-  return { active, followUp: view.summary && question, notes: [] };
+  const { seats: joins, notes } = await newSeats(active, seats, await registry.front.place());
+  return { active, followUp: view.summary && question, joins, notes };
 }
 
 /** Asks the person again what an interrupted meeting was waiting for, so that nobody waits on a dialog that is gone. */

@@ -1,6 +1,7 @@
 import { Refusal } from "../../base/refusal.ts";
 import { oneLine } from "../../base/text.ts";
 import { facilitatorAgent } from "../../facilitator/model.ts";
+import type { Grant } from "../../meeting/index.ts";
 import { pathFrom } from "../../seats/paths.ts";
 import { readSeatFile } from "../../seats/seat-file.ts";
 import { defaultAgent } from "../../stand-ins/drivers.ts";
@@ -8,6 +9,7 @@ import type { Driver } from "../../stand-ins/stand-in.ts";
 import { anyDriver } from "../../wiring.ts";
 
 const MOST_ROUNDS = 1000;
+const MOST_DOLLARS = 10_000;
 
 /** How the person starts this command. `npm start` names itself, since the binary is not on PATH. */
 export const RUN_AS = process.env.DISCUSS_RUN_AS ?? "discuss run";
@@ -18,6 +20,8 @@ export interface Options {
   seats: string[];
   chair?: string;
   rounds?: string;
+  dollars?: string;
+  with?: string[];
   agent?: string;
   facilitator?: string;
   model?: string;
@@ -26,10 +30,17 @@ export interface Options {
   json?: boolean;
 }
 
-export function roundsOf({ rounds }: Options): number | undefined {
-  if (rounds === undefined) return undefined;
-  if (/^\d+$/.test(rounds) && Number(rounds) >= 1 && Number(rounds) <= MOST_ROUNDS) return Number(rounds);
-  throw new Refusal(`--rounds takes a whole number from 1 to ${MOST_ROUNDS}, not "${oneLine(rounds)}".`);
+export function typedGrant({ rounds, dollars }: Pick<Options, "rounds" | "dollars">): Partial<Grant> {
+  if (rounds !== undefined && !(/^\d+$/.test(rounds) && Number(rounds) >= 1 && Number(rounds) <= MOST_ROUNDS)) {
+    throw new Refusal(`--rounds takes a whole number from 1 to ${MOST_ROUNDS}, not "${oneLine(rounds)}".`);
+  }
+  const amount = Number(/^\$?(\d*\.?\d+)$/.exec(dollars ?? "")?.[1]);
+  if (dollars !== undefined && !(amount > 0 && amount <= MOST_DOLLARS)) {
+    throw new Refusal(
+      `--dollars takes an amount above 0 and up to ${MOST_DOLLARS}, such as 2.50, not "${oneLine(dollars)}".`,
+    );
+  }
+  return { rounds: Number(rounds) || undefined, dollars: amount || undefined };
 }
 
 export interface Cast {

@@ -1,10 +1,12 @@
 import { relative } from "node:path";
+import { contains } from "../../base/paths.ts";
 import { shellWord } from "../../base/text.ts";
 import type { Ending } from "../../facilitator/facilitate.ts";
 import type { Meeting } from "../../meeting/index.ts";
 import { type Event, type EventOf, YOU } from "../../minutes/events.ts";
+import { summaryText } from "../../minutes/summary.ts";
 import { describeRounds } from "../../minutes/words.ts";
-import { contains } from "../../seats/paths.ts";
+import { actionJson, evidenceJson } from "../after/status.ts";
 import { type Options, RUN_AS } from "./options.ts";
 
 export const exitCodes = {
@@ -33,10 +35,10 @@ function statusOf(added: Event[], summary?: EventOf<"summary">, failure?: string
 export type Result = ReturnType<typeof resultOf>;
 
 /** How the run that began after entry `before` ended. This is what `--json` prints. */
-export function resultOf({ path, view }: Meeting, before: number, { usage, failure }: Ending) {
+export function resultOf({ path, view }: Meeting, before: number, { usage, failure, isOutOfMoney }: Ending) {
   const added = view.events.filter(({ n }) => n > before);
   const summary = added.findLast((event) => event.kind === "summary");
-  const status = statusOf(added, summary, failure);
+  const status = isOutOfMoney ? "out-of-rounds" : statusOf(added, summary, failure);
   return {
     status,
     exitCode: exitCodes[status],
@@ -46,12 +48,13 @@ export function resultOf({ path, view }: Meeting, before: number, { usage, failu
     seats: view.seats.map(({ name }) => name),
     outcome: summary?.outcome,
     decision: summary?.decision,
-    actions: view.stages.flatMap((actions, i) =>
-      actions.map(({ id, seat, text }) => ({ id, seat, stage: i + 1, text })),
-    ),
+    decisions: view.decisions.map(({ question, summary }) => ({ question, decision: summary.decision })),
+    findings: view.findings.map(({ seat, text, evidence }) => ({ seat, text, evidence: evidence.map(evidenceJson) })),
+    actions: view.stages.flat().map(actionJson),
     unresolved: summary?.openPoints ?? [],
-    summary: summary?.text,
+    summary: summary && summaryText(view),
     rounds: view.used,
+    dollars: { spent: Number(view.dollars.spent.toFixed(6)), granted: view.dollars.granted },
     usage: view.usage,
     facilitatorUsage: usage,
   };
@@ -71,6 +74,7 @@ export function lastWords({ view }: Meeting, result: Result, options: Options): 
     status === "interrupted" && `Interrupted after ${describeRounds(view)}.`,
     // A scripted meeting has no way to go on.
     path && RUN_AS && (view.summary ? `To follow up: ${again} "question"` : `To pick it up: ${again}`),
+    summary && result.actions.length > 0 && "Next: discuss status, and in each project: discuss brief . | claude",
     path && `Log: ${path}`,
   ].flatMap((line) => line || []);
 }

@@ -1,11 +1,23 @@
 import { messageOf, Refusal } from "../../base/refusal.ts";
 import { printable } from "../../base/text.ts";
 import { type Facilitator, startFacilitator } from "../../facilitator/facilitate.ts";
-import { approveTypedSeats, grantTypedRounds, type Person, Registry, refuseIfLong, say } from "../../meeting/index.ts";
+import {
+  additions,
+  approveTypedSeats,
+  billingOf,
+  grantTyped,
+  type Person,
+  Registry,
+  readDocuments,
+  refuseIfLong,
+  say,
+  typedTotals,
+} from "../../meeting/index.ts";
+import { FACILITATOR } from "../../minutes/events.ts";
 import { placeHere } from "../../wiring.ts";
 import { Chat } from "./chat.ts";
 import { askAgain, openMeeting } from "./opening.ts";
-import { castOf, type Options, roundsOf } from "./options.ts";
+import { castOf, type Options, typedGrant } from "./options.ts";
 import { exitCodes, lastWords, type Result, resultOf } from "./outcome.ts";
 import { Terminal } from "./terminal.ts";
 
@@ -49,7 +61,8 @@ function personAt(terminal: Terminal, { answer }: Options): Person {
 
 async function hold(options: Options, terminal: Terminal, signal: AbortSignal): Promise<Result> {
   if (process.env.DISCUSS_STAND_IN) throw new Refusal("A stand-in cannot hold a meeting.");
-  const rounds = roundsOf(options);
+  const grant = typedGrant(options);
+  const documents = readDocuments(options.with ?? [], process.cwd());
   const cast = castOf(options);
   const person = personAt(terminal, options);
   const roots = [process.cwd()];
@@ -57,22 +70,51 @@ async function hold(options: Options, terminal: Terminal, signal: AbortSignal): 
   let facilitator: Facilitator | undefined;
 
   try {
-    const { active, followUp, notes } = await openMeeting(registry, options, rounds);
+    const { active, followUp, joins, notes } = await openMeeting(registry, options, grant);
     const { meeting } = active;
     const before = meeting.lastNumber;
-    const left = () => rounds ?? registry.approvals.roundsLeft(meeting);
+    const seats = [...active.seats, ...joins];
+    const left = {
+      rounds: grant.rounds ?? registry.approvals.left(active).rounds,
+      dollars: Math.max(0, typedTotals(meeting.view, grant).dollars - meeting.view.dollars.spent),
+    };
     const chat = new Chat(terminal, active, cast.chairName);
-    chat.open(followUp ?? meeting.view.topic, cast, left(), notes);
+    chat.open(followUp ?? meeting.view.topic, cast, left, notes);
 
-    const guests = await approveTypedSeats(meeting, { specs: options.seats, roots, person, signal });
-    let begun: Promise<void> | undefined;
-    const begin = () => (begun ??= grantTypedRounds(meeting, rounds, guests));
+    const bringsDocuments = documents.length > 0;
+    const guests = await approveTypedSeats(meeting, {
+      seats,
+      specs: options.seats,
+      roots,
+      person,
+      signal,
+      bringsDocuments,
+    });
+    await active.seat(joins, { joining: joins });
+    let begun: Promise<unknown> | undefined;
+    const begin = async () => {
+      begun ??= grantTyped(meeting, grant, guests).then(() =>
+        meeting.append((view) => additions(view, joins, documents)),
+      );
+      await begun;
+    };
     if (before) await begin().then(() => askAgain(active, signal));
     const watched = !person.absent && options.answer === undefined;
-    const briefing = { ...cast.facilitator, followUp, roundsLeft: left(), begin, watched };
+    const roundsLeft = grant.rounds ?? registry.approvals.left(active).rounds;
+    const briefing = {
+      ...cast.facilitator,
+      followUp,
+      roundsLeft,
+      documents: documents.map(({ name }) => name),
+      begin,
+      watched,
+    };
     facilitator = await startFacilitator(registry, active, briefing);
     // A meeting that is picked up may be able to finish without the seat that cannot start.
-    if (!before) await active.seat(meeting.view.seats);
+    const billing = before ? undefined : await active.seat(seats);
+    const own = billingOf([{ name: FACILITATOR, about: facilitator.about }]);
+    for (const line of new Set([...(billing?.lines ?? []), ...own.lines]))
+      terminal.print(terminal.paint("dim", printable(line)));
 
     terminal.listen((text) => begin().then(() => say(meeting, text)));
     const result = resultOf(meeting, before, await facilitator.run(signal));

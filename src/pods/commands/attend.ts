@@ -1,5 +1,5 @@
 import lockfile from "proper-lockfile";
-import { configPath } from "../../base/config.ts";
+import { configPath, userConfig } from "../../base/config.ts";
 import { limits } from "../../base/limits.ts";
 import { codeOf, Refusal } from "../../base/refusal.ts";
 import { oneLine, printable, shellWord } from "../../base/text.ts";
@@ -37,7 +37,16 @@ export async function attendAs(spec: string, options: { open?: string; to?: stri
   const report = (text: string) => terminal.print(printable(text));
   const place = async () => placeHere(roots);
   const person = ownerAt(terminal, report);
-  const attendance = { ...own, account, driver, place, person, spare: limits.rounds, signal: ended.signal };
+  const attendance = {
+    ...own,
+    account,
+    driver,
+    place,
+    person,
+    spare: limits.rounds,
+    shared: { dollars: userConfig().dollars ?? limits.dollars },
+    signal: ended.signal,
+  };
   try {
     const ending = await attend({ ...attendance, report, follow: (meeting) => follow(meeting, report) }, open);
     if (open && ending !== "quiet") process.exitCode = ending ? 1 : 130;

@@ -1,5 +1,6 @@
 import { oneLine } from "../../base/text.ts";
-import type { Event } from "../../minutes/events.ts";
+import type { Event, Seat } from "../../minutes/events.ts";
+import { sharedText } from "../../minutes/transcript.ts";
 import type { Role } from "../../stand-ins/stand-in.ts";
 import { bundle } from "../client/bundle.ts";
 import { dateAfter, type Letter, type Part } from "../client/message.ts";
@@ -11,10 +12,12 @@ export class Copy {
   answered = 0;
   readonly #role: Role;
   readonly #parts: Part[] = [];
+  readonly #seats: Seat[];
   #topic: string;
 
   constructor(role: Role) {
     this.#role = role;
+    this.#seats = [...role.meeting.seats];
     this.#topic = role.meeting.topic;
   }
 
@@ -26,7 +29,9 @@ export class Copy {
   add(entries: Event[], intent: "ask" | "tell"): Letter[] {
     const sent = this.#parts.length;
     for (const event of entries) {
-      const { n, at, from, text, note } = event;
+      const { n, at, from, note } = event;
+      const text = event.kind === "ask" ? event.text : sharedText(event);
+      if (event.kind === "joined") this.#seats.push(...event.joins);
       const datePublished = dateAfter(this.#parts.at(-1)?.datePublished, at);
       const comment = event.kind === "ask" ? `Asked of ${event.to.join(", ")}.` : note;
       this.#parts.push({ position: n, datePublished, author: from, text, comment });
@@ -46,7 +51,7 @@ export class Copy {
       topic: oneLine(this.#topic, 2000),
       seat: seat.name,
       others: meeting.seats.flatMap(({ name }) => (name === seat.name ? [] : name)),
-      unsigned: meeting.seats.some(({ peer }) => peer && !peerNamed(peer)?.key) || undefined,
+      unsigned: this.#seats.some(({ peer }) => peer && !peerNamed(peer)?.key) || undefined,
     }));
   }
 }

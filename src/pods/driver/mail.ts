@@ -40,9 +40,9 @@ export class Mail {
     return [...this.inbox.received.values()].filter(({ signed }) => !signed || signed.meeting === this.#meeting.id);
   }
 
-  /** Evidence that was found shows a workspace, even once the message that brought it has been deleted. */
+  /** Evidence that was found shows a workspace, even once its message has been deleted. So does a late seat or a document. */
   note(entries: Event[]): void {
-    this.#confidential ||= entries.some((event) => event.kind === "reply" && event.evidence?.some(({ path }) => path));
+    this.#confidential ||= entries.some(showsPrivateWork);
   }
 
   /** Whether a seat here has a workspace, or a guest has answered from one. */
@@ -50,4 +50,9 @@ export class Mail {
     this.#confidential ||= this.received.some(({ signed }) => signed?.confidential);
     return this.#confidential;
   }
+}
+
+function showsPrivateWork(event: Event): boolean {
+  if (event.kind === "joined") return event.joins.some(({ workspace }) => workspace);
+  return event.kind === "document" || (event.kind === "reply" && Boolean(event.evidence?.some(({ path }) => path)));
 }

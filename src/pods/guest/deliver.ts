@@ -1,5 +1,6 @@
 import { Refusal } from "../../base/refusal.ts";
 import type { EventOf } from "../../minutes/events.ts";
+import { sharedText } from "../../minutes/transcript.ts";
 import { fitted } from "../client/bundle.ts";
 import { patiently } from "../client/http.ts";
 import { dateAfter, type Letter } from "../client/message.ts";
@@ -49,7 +50,7 @@ export async function deliver(attendance: Attendance, delivery: Delivery): Promi
   const said = { ...envelope, text: fitted(text), cut, confidential: confidential || undefined };
   const letter: Letter = chaired
     ? { ...said, intent: "reply", checked: evidence && { commit, evidence: evidence.slice(0, MOST_VERDICTS) } }
-    : { ...said, intent: "chat", topic, position: said.sequence };
+    : { ...said, text: fitted(sharedText(result)), intent: "chat", topic, position: said.sequence };
   try {
     await send(letter);
   } catch (error) {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { Refusal } from "../../base/refusal.ts";
 import { oneLine } from "../../base/text.ts";
-import { type ActiveMeeting, Registry } from "../../meeting/index.ts";
+import { type ActiveMeeting, attending, Registry } from "../../meeting/index.ts";
 import type { Seat } from "../../minutes/events.ts";
 import type { Received } from "../client/inbox.ts";
 import type { Peer } from "../client/peers.ts";
@@ -30,6 +30,7 @@ export async function enter(attendance: Attendance, thread: Thread): Promise<Ent
   const id = conversationId(peer, meeting);
   const registry = new Registry({
     ...attendance,
+    task: attending,
     // The other seats are in the log for their names' sake.
     driver: (role) =>
       role.seat.name === role.meeting.seats[0]?.name
@@ -41,6 +42,10 @@ export async function enter(attendance: Attendance, thread: Thread): Promise<Ent
   if (known) {
     const active = existsSync(known.log) ? await registry.enter(known.log) : undefined;
     if (active && isSameSeat(attendance.seat, active.meeting.view.seats[0])) {
+      active.meeting.staysDeleted = true;
+      // It reads the folder that its owner named, and no other clone that is nearer.
+      const { workspace } = attendance.seat;
+      await active.locate(process.cwd(), workspace ? [`${active.seats[0]?.name}=${workspace}`] : []);
       return { registry, active, record: known };
     }
     await registry.close("");
@@ -54,6 +59,7 @@ export async function enter(attendance: Attendance, thread: Thread): Promise<Ent
   const topic = opening?.topic ?? (oneLine(first?.topic ?? "", 2000) || `A conversation with ${peer.name}`);
   const seats = seatsOf(attendance.seat, peer.name, chaired ? first : undefined);
   const active = registry.open((await attendance.place()).cwd, topic, seats);
+  active.meeting.staysDeleted = true;
   await active.meeting.append(() => []);
   const record = {
     log: active.meeting.path,

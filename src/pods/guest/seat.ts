@@ -1,12 +1,12 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { configPath } from "../../base/config.ts";
+import { realOrSame } from "../../base/paths.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { digest } from "../../base/text.ts";
 import type { Seat } from "../../minutes/events.ts";
 import { unapprovedFolders } from "../../seats/approved.ts";
 import { chosenName } from "../../seats/naming.ts";
-import { realOrSame } from "../../seats/paths.ts";
 import type { Place } from "../../seats/place.ts";
 import { resolveSeats } from "../../seats/resolve.ts";
 import { parseSeatFile } from "../../seats/seat-file.ts";

@@ -34,8 +34,9 @@ export async function takeTurn(
 
   const call = { signal, deadline: Number.POSITIVE_INFINITY };
   const approved = meeting.view.answer?.kind === "grant";
-  if (!registry.approvals.roundsLeft(meeting) || !(approved || attendance.spare)) {
-    await askApproval(active, { rounds: 1, folders: [], guests: [] }, call).catch((error) => {
+  const short = registry.approvals.shortfall(active, 1);
+  if (short.rounds || !(approved || attendance.spare)) {
+    await askApproval(active, { ...short, rounds: 1, folders: [], guests: [] }, call).catch((error) => {
       if (meeting.view.answer?.kind !== "declined") throw error;
     });
     await meeting.until((view) => !view.openPause, signal);
