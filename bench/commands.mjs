@@ -1,5 +1,4 @@
 // Every other command, from its start to its exit, in a small project and in a very large one.
-import { copyFileSync, utimesSync } from "node:fs";
 import { binary } from "../test/support/sandbox.mjs";
 import { timeNode } from "./start.mjs";
 import { seatNames, writeProjects } from "./support/history.mjs";
@@ -15,13 +14,13 @@ function hookInput(size) {
 
 const SEATS = seatNames(3).map((seat) => `../shop/${seat}`);
 
-/** `expected` is what a good run prints, and `state` how it finds the latest log. */
+/** `expected` is what a good run prints. Those that need the meeting `closed` come after those that do not. */
 const COMMANDS = [
   { args: ["list"], expected: "latest" },
   { args: ["say", "Keep it optional."], expected: "Added to" },
   { args: ["stop"], expected: "Nobody is speaking" },
-  { args: ["brief", "seat1"], expected: "The whole meeting", state: "closed" },
-  { args: ["check"], expected: "gone", state: "closed" },
+  { args: ["brief", "seat1"], expected: "The whole meeting", closed: true },
+  { args: ["check"], expected: "gone", closed: true },
   { args: ["view", "--export"], label: "view --export", expected: ".html" },
   { args: ["hook"], expected: "seat1", input: hookInput },
   { args: ["run", TOPIC, ...SEATS, "--agent", "api"], expected: "Old orders." },
@@ -43,29 +42,22 @@ function script(request) {
   return { toolCalls: [request.toolResults.length > 0 ? { name: "summarize", input: CLOSING } : opening] };
 }
 
-/** Keeps each project's latest log as it is when open, and when closed. */
-async function keepStates(stage, logs) {
+async function closeMeetings(stage, logs) {
   for (const [size, meeting] of Object.entries(logs)) {
-    copyFileSync(meeting, `${meeting}.open`);
     const server = await startIdleServer(stage, size, "");
     await server.summarize({ meeting, ...CLOSING }).finally(server.close);
-    copyFileSync(meeting, `${meeting}.closed`);
   }
 }
 
 async function bySize(stage, runs) {
   const { box } = stage;
   const logs = writeProjects(box);
-  await keepStates(stage, logs);
+  const firstClosed = COMMANDS.find(({ closed }) => closed).args;
   const rows = [];
-  for (const { args, label = args[0], expected, state = "open", input } of COMMANDS) {
-    const job = (size) => () => {
-      copyFileSync(`${logs[size]}.${state}`, logs[size]);
-      // An append to a log that has only just been saved waits for the editor.
-      const earlier = new Date(Date.now() - 5000);
-      utimesSync(logs[size], earlier, earlier);
-      return timeNode([binary, ...args], { cwd: box.path(size), env: box.env, expected, input: input?.(size) });
-    };
+  for (const { args, label = args[0], expected, input } of COMMANDS) {
+    if (args === firstClosed) await closeMeetings(stage, logs);
+    const job = (size) => () =>
+      timeNode([binary, ...args], { cwd: box.path(size), env: box.env, expected, input: input?.(size) });
     const { small, large } = await medians(runs, { small: job("small"), large: job("large") });
     rows.push([`\`discuss ${label}\``, duration(small), duration(large), times(large / small)]);
   }

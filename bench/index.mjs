@@ -17,7 +17,9 @@ async function writeUser(stage, user, [here, elsewhere]) {
     ...Array.from({ length: elsewhere }, (_, i) => write(`${user}/other${i % 99}`, `other-${i}`)),
     ...Array.from({ length: here }, (_, i) => write(`${user}/project`, i)),
   ];
-  const place = { cwd: box.path(user, "project"), env: { ...box.env, XDG_STATE_HOME: box.path(user, "state") } };
+  // With `claude` on PATH, asking it for its sessions would take longer than all that is measured here.
+  const env = { ...box.env, PATH: box.bin, XDG_STATE_HOME: box.path(user, "state") };
+  const place = { cwd: box.path(user, "project"), env };
   const server = await startServer(stage, "api", place);
   for (const meeting of logs) await server.summarize({ meeting, decision: "Require it.", unresolved: ["Old orders."] });
   await server.close();

@@ -28,7 +28,8 @@ async function openMeeting(name: string | undefined, { isWaiting, needsNoCue }: 
 
   const readable = all.filter(({ problem, deleted }) => !problem && !deleted);
   // A review runs in a closed meeting, and can be stopped or need approval.
-  const recent = readable.filter(({ changedAt }) => latest.heldAt - changedAt < LEFT_OPEN_MS);
+  const active = readable.filter(({ outcome, heldAt, changedAt }) => !outcome || changedAt > heldAt);
+  const recent = active.filter(({ changedAt }) => latest.heldAt - changedAt < LEFT_OPEN_MS);
   const views = await Promise.all(recent.map(async ({ path }) => (await Meeting.open(path)).view));
   const waiting = recent.filter((_, i) => views[i] && isWaiting(views[i]));
   const open = needsNoCue ? recent.filter(({ outcome }) => !outcome) : [];

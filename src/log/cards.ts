@@ -18,8 +18,8 @@ export interface Card {
   glance: Glance;
   /** The state of the log's file that the card describes. Empty while that file is due to be mended. */
   stamp: string;
-  /** Tells the log's folder from any other, and stays the same when it is moved. */
-  folderId?: string;
+  /** Tells the log's file from any other, and stays the same when it is moved. */
+  fileId?: string;
   /** The user has added to this meeting. Any other log may have come with a cloned repository. */
   isOwn?: boolean;
   /** When the log was first found missing. */

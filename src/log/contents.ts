@@ -135,7 +135,11 @@ export class Contents {
       if (was && removesWords(was, entry)) this.#blanked.add(wordingOf(was));
       return entry;
     });
-    for (const deleted of earlier.values()) if (!deleted.torn) this.#blanked.add(wordingOf(deleted));
+    const typing = this.entries.filter(isTyping).slice(-20);
+    for (const gone of earlier.values()) {
+      const wasDeleted = !gone.torn && !typing.some(({ text }) => repeats(text, gone));
+      if (wasDeleted) this.#blanked.add(wordingOf(gone));
+    }
   }
 
   /** The file's text without the words that a stale save has brought back, or undefined where there are none. */

@@ -1,6 +1,6 @@
 // A log's private copy: a line of JSON about the whole, and one for each entry. It is written under the log's lock.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, truncateSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import writeAtomically from "write-file-atomic";
 import { jsonOf } from "../base/json.ts";
 import { allCards, CARD, type Card, COPY, forget, privateFolder, readCard, realPathOf, writeCard } from "./cards.ts";
@@ -16,8 +16,8 @@ const lineOf = (value: unknown): string => `${JSON.stringify(value)}\n`;
 const entriesIn = (lines: string): Entry[] => lines.split("\n").flatMap((line) => jsonOf<Entry>(line) ?? []);
 
 /** Inode numbers are used again, so without a time of birth there is no telling. */
-function folderIdOf(log: string): string | undefined {
-  const { dev, ino, birthtimeMs } = statSync(dirname(log));
+function fileIdOf(log: string): string | undefined {
+  const { dev, ino, birthtimeMs } = statSync(log);
   return birthtimeMs ? `${dev} ${ino} ${birthtimeMs}` : undefined;
 }
 
@@ -84,10 +84,10 @@ export class Copy {
     return cards.filter(({ glance }) => !existsSync(glance.path));
   }
 
-  /** The copy that was kept for this log before it was renamed, or its folder was moved. */
+  /** The copy that was kept for this very file before it was moved. Another file with its id gets nothing. */
   readFormer(id: string): Kept | undefined {
-    const here = folderIdOf(this.log);
-    const former = this.#vanished(id).find(({ folderId }) => here && folderId === here);
+    const here = fileIdOf(this.log);
+    const former = this.#vanished(id).find(({ fileId }) => here && fileId === here);
     return former && new Copy(former.glance.path).read();
   }
 
@@ -162,7 +162,7 @@ export class Copy {
     const card: Card = {
       glance: { ...glance, path: this.log },
       stamp,
-      folderId: folderIdOf(this.log),
+      fileId: fileIdOf(this.log),
       isOwn: isOwn || this.#isOwn || (old?.glance.id === glance.id && old.isOwn),
     };
     if (JSON.stringify(card) !== JSON.stringify(old)) writeCard(card);

@@ -10,15 +10,23 @@ const header = { discuss: 1, id: "id", topic: "t", rounds: 9, seats: [{ name: "u
 const marksIn = (text) => text.match(/\b(?:said|typed|torn)-\d+/g) ?? [];
 
 /** One file, three processes that read it only when they are told to, and an editor's buffer. */
-function world() {
+function world({ hasCopy = false } = {}) {
   const readers = [0, 1, 2].map(() => new Contents(header));
+  let copy = "";
+  const keep = (contents) => {
+    if (hasCopy) copy = JSON.stringify(contents.known);
+  };
   let time = 0;
   vi.setSystemTime(time);
   const it = {
     file: `${formatHeader(header)}\n# t\n`,
     read(i) {
-      readers[i].load(it.file, "log.md");
+      readers[i].load(it.file, "log.md", copy ? JSON.parse(copy) : undefined);
+      keep(readers[i]);
       return readers[i];
+    },
+    kill(i) {
+      if (hasCopy) readers[i] = new Contents(header);
     },
     mend(i) {
       const contents = it.read(i);
@@ -43,6 +51,7 @@ function world() {
     vi.setSystemTime(++time);
     it.file += text;
     contents.appended(text);
+    keep(contents);
   }
   it.append(0, "First.");
   return it;
@@ -51,7 +60,7 @@ function world() {
 const who = fc.nat(2);
 const step = fc.oneof(
   { weight: 3, arbitrary: fc.tuple(fc.constant("append"), who) },
-  fc.tuple(fc.constantFrom("read", "mend"), who),
+  fc.tuple(fc.constantFrom("read", "mend", "kill"), who),
   fc.tuple(fc.constantFrom("reload", "save", "save")),
   fc.tuple(fc.constant("type"), fc.constantFrom("\n%.", " % and", "\n\n- %\n", "\n```\n%", "\n\n— [You]\n\n%")),
   fc.tuple(fc.constant("tear"), fc.nat(50)),
@@ -59,6 +68,7 @@ const step = fc.oneof(
 
 /** Each of these once lost an entry, or numbered two alike. */
 const found = [
+  "type, tear 26, save, append 1, read 2, save, tear 0, append 2",
   "append 1, type, append 0, type, tear 0, append 1, save",
   "append 1, save, append 0, read 1, type, append 1",
   "tear 2, append 2, append 0, save, append 1, mend 0, append 1, save, append 2, append 0, append 1",
@@ -66,36 +76,40 @@ const found = [
 ];
 const readStep = (text) => [text.split(" ")[0], text === "type" ? "\n%." : Number(text.split(" ")[1])];
 
-test("through any appends, stale saves, typing and torn tails, all processes come to hold everything, once", () => {
-  fc.assert(
-    fc.property(fc.array(step, { maxLength: 25, size: "max" }), (steps) => {
-      const log = world();
-      const owed = [];
-      const mark = (kind) => owed[owed.push(`${kind}-${owed.length}`) - 1];
-      let buffer = log.file;
-      for (const [what, how] of steps) {
-        if (what === "append") log.append(how, mark("said"));
-        else if (what === "read" || what === "mend") log[what](how);
-        else if (what === "reload") buffer = log.file;
-        else if (what === "tear") {
-          log.mend(0);
-          log.file += formatEntry({ n: 99, at: "", from: "ui", text: "torn-0" }).slice(0, how);
-          log.mend(how % 3);
-        } else {
-          if (what === "type") buffer += `\n${how.replace("%", mark("typed"))}`;
-          log.file = buffer;
+test.each(["with a copy and kills", "with no copy"])(
+  "through stale saves, typing and torn tails %s, all is kept, once",
+  (how) => {
+    const hasCopy = how !== "with no copy";
+    fc.assert(
+      fc.property(fc.array(step, { maxLength: 25, size: "max" }), (steps) => {
+        const log = world({ hasCopy });
+        const owed = [];
+        const mark = (kind) => owed[owed.push(`${kind}-${owed.length}`) - 1];
+        let buffer = log.file;
+        for (const [what, how] of steps) {
+          if (what === "append") log.append(how, mark("said"));
+          else if (["read", "mend", "kill"].includes(what)) log[what](how);
+          else if (what === "reload") buffer = log.file;
+          else if (what === "tear") {
+            log.mend(0);
+            log.file += formatEntry({ n: 99, at: "", from: "ui", text: "torn-0" }).slice(0, how);
+            log.mend(how % 3);
+          } else {
+            if (what === "type") buffer += `\n${how.replace("%", mark("typed"))}`;
+            log.file = buffer;
+          }
         }
-      }
-      for (const i of [0, 1, 2, 0, 1, 2]) log.mend(i);
-      const entries = log.fresh();
-      expect(entries.flatMap(({ text }) => marksIn(text)).sort()).toEqual(owed.sort());
-      expect(new Set(entries.map(({ n }) => n)).size).toBe(entries.length);
-      expect(entries.filter(({ from, torn }) => from === "Discuss" && !torn)).toEqual([]);
-      for (const i of [0, 1, 2]) expect(log.read(i).entries).toEqual(entries);
-    }),
-    { ...fuzzing(1000), examples: found.map((steps) => [steps.split(", ").map(readStep)]) },
-  );
-});
+        for (const i of [0, 1, 2, 0, 1, 2]) log.mend(i);
+        const entries = log.fresh();
+        expect(entries.flatMap(({ text }) => marksIn(text)).sort()).toEqual(owed.sort());
+        expect(new Set(entries.map(({ n }) => n)).size).toBe(entries.length);
+        expect(entries.filter(({ from, torn }) => from === "Discuss" && !torn)).toEqual([]);
+        for (const i of [0, 1, 2]) expect(log.read(i).entries).toEqual(entries);
+      }),
+      { ...fuzzing(500), examples: found.map((steps) => [steps.split(", ").map(readStep)]) },
+    );
+  },
+);
 
 test("an entry that the person deletes from the middle stays deleted", () => {
   const log = world();
@@ -119,7 +133,7 @@ test("an append that lands just after a stale save does not make what is missing
   expect(log.fresh().map(({ text }) => text)).toEqual(["First.", "Third.", "Second."]);
 });
 
-test("restoring waits for nothing but half a sentence", () => {
+test("restoring waits only where the person is in mid-sentence", () => {
   const log = world();
   const stale = log.file;
   log.append(0, "Second.");

@@ -139,8 +139,8 @@ test("a cloned log that claims a deleted meeting's id gets nothing of it, even a
   const { box, log, buffer, save } = await edited();
   rmSync(log.path);
   const header = buffer.slice(0, buffer.indexOf("\n---\n\n[ui]"));
-  box.write({ "clone/a.md": header, "clone/b.md": buffer });
-  expect(await textsOf({ path: box.path("clone/a.md") })).toEqual([]);
+  box.write({ "shop/.discuss/meetings/a.md": header, "clone/b.md": buffer });
+  expect(await textsOf({ path: box.path("shop/.discuss/meetings/a.md") })).toEqual([]);
   expect(await textsOf({ path: box.path("clone/b.md") })).toEqual(ALL.slice(0, 2));
   expect(glance(log.path).deleted).toBe(true);
   save(`${header}\n---\n\n[ui]\n\nMine.\n\n<!-- discuss {"n":1,"at":"2020-01-01T00:00:00Z"} -->\n`);
