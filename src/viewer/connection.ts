@@ -1,23 +1,19 @@
-import { statSync } from "node:fs";
-import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
 import { messageOf } from "../base/refusal.ts";
-import { type Glance, glance, Meeting } from "../meeting/index.ts";
+import { Meeting } from "../meeting/index.ts";
 import { readDraft, saveDraft } from "./drafts.ts";
 import type { Html } from "./draw/html.ts";
 import { drawMeetingLink } from "./draw/panels.ts";
 import { Patcher } from "./patcher.ts";
 import { presenceAt } from "./presence.ts";
 import type { Update } from "./protocol.ts";
-import { logsIn, pathIn, type Scope } from "./scope.ts";
+import { meetingsIn, namer, pathIn, type Scope } from "./scope.ts";
 
 /** Streamed text, and the death of a server, change no log and have to be looked for. A look costs one `stat`. */
 const LOOK_MS = 50;
 const LIST_MS = 1000;
 const MOST_LISTED = 100;
-
-const extentOf = ({ size, entries }: Meeting["log"]): string => `${size} ${entries.length}`;
 
 interface Options {
   scope: Scope;
@@ -33,14 +29,15 @@ export class Connection {
   readonly #socket: WebSocket;
   readonly #options: Options;
   readonly #patcher = new Patcher();
-  /** Every log that this page has seen in the folder. */
-  readonly #glances = new Map<string, Glance>();
+  /** Every log that this page has seen listed. */
+  readonly #known = new Set<string>();
+  /** When the latest of them was held. An old log that is copied in is no new meeting. */
+  #latestAt = 0;
+  #name = "";
   #links: Html[] = [];
   #newer?: string;
   #path?: string;
   #problem?: string;
-  #mending = false;
-  #openedAs = "";
   #sentState = "";
   #sentDraft = false;
   #presence?: ReturnType<typeof presenceAt>;
@@ -85,7 +82,12 @@ export class Connection {
 
   #update(): Update | undefined {
     const { patches, state: shown } = this.#patcher.compare(this.meeting, this.#links, this.#problem);
-    const state = { ...shown, newer: this.#newer, stays: Boolean(this.#options.scope.named) };
+    const state = {
+      ...shown,
+      log: this.meeting ? this.#name : "",
+      newer: this.#newer,
+      stays: Boolean(this.#options.scope.named),
+    };
     if (!patches.length && JSON.stringify(state) === this.#sentState) return undefined;
     this.#sentState = JSON.stringify(state);
     const draft = this.#path && state.log && !this.#sentDraft ? readDraft(this.#path) : undefined;
@@ -95,34 +97,25 @@ export class Connection {
 
   #list(): void {
     const { scope, name } = this.#options;
-    const logs = logsIn(scope, MOST_LISTED);
-    const wanted = name ?? basename(this.#path ?? scope.named ?? logs[0] ?? "");
-    // Only a new meeting draws the page away, or two that run side by side would pull it back and forth.
-    const newer = logs.slice(0, 10).find((log) => !this.#glances.has(log));
-    if (this.#path && newer) this.#newer = basename(newer);
-    this.#links = logs.map((log) => drawMeetingLink(this.#glance(log), basename(log) === wanted));
-    if (wanted) this.#path ??= pathIn(scope, wanted);
-  }
+    const nameOf = namer(scope);
+    const meetings = meetingsIn(scope, MOST_LISTED);
+    const first = scope.named ?? meetings[0]?.path;
+    this.#name ||= name ?? (first ? nameOf(first) : "");
+    this.#links = meetings.map((each) => drawMeetingLink(each, nameOf(each.path), this.#name));
 
-  #glance(log: string): Glance {
-    const last = this.#glances.get(log);
-    const now = last && last.changedAt === statSync(log, { throwIfNoEntry: false })?.mtimeMs ? last : glance(log);
-    this.#glances.set(log, now);
-    return now;
+    // Only a new meeting draws the page away, or two that run side by side would pull it back and forth.
+    const newer = meetings.find(({ path, heldAt }) => !this.#known.has(path) && heldAt >= this.#latestAt);
+    if (this.#path && newer) this.#newer = nameOf(newer.path);
+    this.#latestAt = meetings[0]?.heldAt ?? 0;
+    for (const { path } of meetings) this.#known.add(path);
+    if (this.#name) this.#path ??= pathIn(scope, this.#name);
   }
 
   async #attend(path: string): Promise<void> {
-    // A log that this page does not mend is shown as it stands, without the entries that were cut from its end.
-    const { log } = this.meeting ?? {};
-    const wasCut = !this.#mending && log?.mendIn !== undefined && extentOf(log) !== this.#openedAs;
-    if (!this.meeting || wasCut) {
-      this.meeting = await Meeting.open(path);
-      this.#openedAs = extentOf(this.meeting.log);
-    }
+    this.meeting ??= await Meeting.open(path);
     if (this.meeting.view.summary) return;
     this.#presence ??= presenceAt(path);
     this.#presence.beat();
-    this.#mending = this.#options.mends;
-    if (this.#mending) this.meeting.watch();
+    if (this.#options.mends) this.meeting.watch();
   }
 }

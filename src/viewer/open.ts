@@ -16,7 +16,7 @@ export async function openViewer(log: string): Promise<void> {
   try {
     viewer ??= startViewer({ background: true });
     const { share, ticket } = await viewer;
-    await openBrowser(ticket(share({ project: resolve(dirname(log), "..", ".."), named: log })));
+    await openBrowser(ticket(share({ folder: resolve(dirname(log), "..", ".."), named: log })));
   } catch {
     // The person can still answer with `discuss approve` or `discuss say`, as the facilitator has been told.
     viewer = undefined;

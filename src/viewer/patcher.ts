@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { messageOf } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
 import type { Meeting } from "../meeting/index.ts";
@@ -15,7 +14,7 @@ import type { Patch, Region, State } from "./protocol.ts";
 const FIRST_BATCH = 20;
 const BATCH = 250;
 
-type MeetingState = Omit<State, "newer" | "stays">;
+type MeetingState = Omit<State, "log" | "newer" | "stays">;
 
 /** Remembers what one page shows, and works out what it must change to show the meeting as it is now. */
 export class Patcher {
@@ -25,7 +24,6 @@ export class Patcher {
   #patches: Patch[] = [];
   #speakers?: Speakers;
   #drawn?: { entries: readonly Event[]; count: number };
-  #hasPlan = false;
 
   compare(meeting: Meeting | undefined, links: Html[], problem?: string): { state: MeetingState; patches: Patch[] } {
     try {
@@ -44,7 +42,7 @@ export class Patcher {
     this.#fill("heading", [html`<h1>No meeting${expected && " yet"}</h1>`]);
     for (const region of ["status", "seats", "meter", "plan", "entries"] as const) this.#fill(region, []);
     this.#fill("turns", expected ? [NO_MEETING] : []);
-    return { log: "", title: "discuss", open: false, speaking: false, waiting: false, hasPlan: false };
+    return { title: "discuss", open: false, speaking: false, waiting: false, hasPlan: false };
   }
 
   #showMeeting(meeting: Meeting): MeetingState {
@@ -56,9 +54,7 @@ export class Patcher {
 
     const hasChanged = this.#drawn?.entries !== entries || this.#drawn.count !== entries.length;
     if (hasChanged) {
-      const plan = drawPlan(speakers, view);
-      this.#hasPlan = plan.length > 0;
-      this.#fill("plan", plan);
+      this.#fill("plan", drawPlan(speakers, view));
       this.#fill("heading", [drawHeading(view)]);
       this.#fill("meter", [drawMeter(speakers, view)]);
     }
@@ -72,12 +68,11 @@ export class Patcher {
     this.#fill("status", [drawStatus(view)]);
     this.#fill("seats", drawSeats(speakers, view));
     return {
-      log: basename(meeting.path),
       title: oneLine(view.topic),
       open: !view.summary,
       speaking: turns.length > 0,
       waiting: isWaiting(view),
-      hasPlan: this.#hasPlan,
+      hasPlan: view.decisions.length > 0,
       question: view.question?.n,
     };
   }

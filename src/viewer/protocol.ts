@@ -10,7 +10,7 @@ export interface Patch {
 }
 
 export interface State {
-  /** The log's file name. Empty while there is no meeting. */
+  /** What the page calls the log. Empty while there is no meeting. */
   log: string;
   title: string;
   /** Whether the person can speak, whether anyone is speaking, and whether the meeting is waiting for the person. */
@@ -21,7 +21,7 @@ export interface State {
   hasPlan: boolean;
   /** The `n` of the open question to the person. */
   question?: number;
-  /** The file name of a meeting that has opened since the page connected. */
+  /** The name of a meeting that has opened since the page connected. */
   newer?: string;
   /** Whether the viewer was started on one log, so that its pages do not move on to newer ones. */
   stays: boolean;
@@ -42,4 +42,6 @@ export interface Update {
   draft?: Draft;
 }
 
-export type Command = ({ do: "say" } & Draft) | { do: "approve"; shown: string } | { do: "decline" | "stop" };
+/** `shown` stands for what the person saw: a request, an action in its wording, or a seat. */
+export type Command =
+  ({ do: "say" } & Draft) | { do: "approve" | "tick" | "untick" | "brief"; shown: string } | { do: "decline" | "stop" };

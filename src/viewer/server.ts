@@ -60,8 +60,8 @@ export async function startViewer({ port = 0, background = false } = {}): Promis
     if (!command) return answer(response, 400, "That is not a command of this page. Reload it.");
     const path = pathIn(scope, name ?? "");
     const shown = [...connections].find(({ meeting }) => meeting?.log.path === path)?.meeting;
-    await obey(shown ?? (await Meeting.open(path)), command);
-    return response.writeHead(204).end();
+    const text = await obey(shown ?? (await Meeting.open(path)), command);
+    return text ? answer(response, 200, text) : response.writeHead(204).end();
   }
 
   function connect(request: IncomingMessage, stream: Duplex, head: Buffer): void {

@@ -40,7 +40,7 @@ test("follows a live meeting, answers a question, and approves round ten", async
 
   for (const ask of ["And?", "More?"]) await host.speak({ to: ["all"], ask });
   expect((await host.speak({ to: ["ui"], ask: "Tenth?" })).text).toContain("Paused");
-  await textOf(page, "#prompt").toContain("Allow 9 more rounds?");
+  await textOf(page, "#prompt").toContain("Allow 9 more rounds and $5?");
   await textOf(page, "#meter").toMatch(/9 of 9 rounds\s+all quiet\s+\$0\.\d+/);
   expect(shop.requestsOf("ui")).toHaveLength(3);
   await press(page, "Continue");
@@ -50,20 +50,9 @@ test("follows a live meeting, answers a question, and approves round ten", async
   await host.summarize({ decision: "Require it.", order: [["ui 1", "billing 1"], ["rules 1"]] });
   await textOf(page, "#plan .summary h3").toBe("Summary: Agreed");
   await textsOf(page, ".lanes bdi").toEqual(["ui", "rules", "billing"]);
-  await textsOf(page, ".lanes td").toEqual(["1", "", "", "1", "1", ""]);
+  await textsOf(page, ".lanes td").toEqual(["1 ready", "", "", "1 waiting", "1 ready", ""]);
   await textsOf(page, ".actions s").toEqual(["Wait.", "Wait."]);
   expect(await page.getByRole("textbox").isVisible()).toBe(false);
-});
-
-test("shows a reply as it streams, and Stop ends the turn", async () => {
-  const shop = await project(() => ({ text: "On and on. ".repeat(5000), chunkDelay: 60 }));
-  const page = await open(await viewOf(shop));
-  const speaking = (await shop.host()).speak({ ...opening, to: ["ui"] });
-  await textOf(page, ".running .prose").toContain("On and on.");
-  await press(page, "Stop");
-  expect((await speaking).text).toContain("ui failed");
-  await textsOf(page, ".seat .state").toEqual(["failed", "unheard", "unheard"]);
-  await textsOf(page, ".running").toEqual([]);
 });
 
 test("a late answer is not taken for the answer to the next question, and its draft is kept", async () => {
@@ -81,6 +70,7 @@ test("a late answer is not taken for the answer to the next question, and its dr
   expect(host.log()).not.toContain("Yes");
   await press(page, "Send");
   await textsOf(page, ".person .prose").toEqual(["No", "Yes"]);
+  await textOf(page, "#prompt").toContain("waiting for your answer");
   expect(await page.getByRole("textbox").inputValue()).toBe("");
 });
 
@@ -110,7 +100,7 @@ test("Continue approves the folders and guests that were shown, and no others", 
   await textOf(page, "#prompt").toContain("You said no");
   await press(page, "Continue");
   await textsOf(page, ".prompt:not(.unheard)").toEqual([]);
-  expect(readFileSync(log, "utf8")).toContain('"grant":{"rounds":9,"guests":["peer:depot"]');
+  expect(readFileSync(log, "utf8")).toMatch(/"grant":\{"rounds":9,.*"guests":\["peer:depot"\]/);
   const host = await shop.host();
   expect((await host.speak({ ...opening, seats: ["../two"] })).text).toContain("This is two.");
   await host.summarize({ decision: "None.", unresolved: ["All."] });
@@ -142,16 +132,14 @@ test("redraws a log that is edited, saved over, typed in, damaged and mended", a
   await textsOf(page, ".prompt:not(.unheard)").toEqual([]);
 });
 
-test("a closed meeting is shown as its file stands, and nothing is written to it", async () => {
+test("a word that is blanked in a closed meeting's log leaves the page, and nothing is written back", async () => {
   const shop = await project();
-  const closed = [{ from: "Summary", text: "**Agreed**\n\nDone.", outcome: "Agreed", agreed: true }];
-  writeLog(shop.cwd, "a.md", {}, closed);
+  const closed = (word) => [{ from: "Summary", text: `**Agreed**\n\nUse ${word}.`, outcome: "Agreed", agreed: true }];
+  writeLog(shop.cwd, "a.md", {}, closed("hunter2"));
   const page = await open(await viewOf(shop));
-  await textOf(page, "#entries").toContain("Done.");
-  writeLog(shop.cwd, "a.md", {}, [...closed, { from: "You", text: "hunter2" }]);
-  await textOf(page, "#entries").toContain("hunter2");
-  const log = writeLog(shop.cwd, "a.md", {}, closed);
-  await textOf(page, "#entries").not.toContain("hunter2");
+  await textOf(page, "#plan").toContain("hunter2");
+  const log = writeLog(shop.cwd, "a.md", {}, closed("xxx"));
+  await textOf(page, "main").not.toContain("hunter2");
   expect(readFileSync(log, "utf8")).not.toContain("hunter2");
 });
 
@@ -163,7 +151,7 @@ test("follows on to a new meeting, keeps each draft with its own, and lists the 
   await textsOf(page, ".prose").toEqual(many.map(({ text }) => text));
   await expect.poll(() => fromEnd(page)).toBeLessThan(2);
 
-  writeLog(shop.cwd, "new.md", {}, [{ from: "ui", text: "Hello" }]);
+  writeLog(shop.cwd, "new.md", {}, [{ from: "ui", text: "Hello", at: "2027-01-02T10:00:00Z" }]);
   await textsOf(page, ".prose").toEqual(["Hello"]);
   await page.getByRole("textbox").fill("For the new one");
   await press(page, "Menu");

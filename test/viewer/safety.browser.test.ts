@@ -3,14 +3,13 @@ import { readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { Server } from "node:net";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Speakers } from "../../src/viewer/draw/speakers.ts";
 import { startViewer } from "../../src/viewer/server.ts";
 import { awkwardText, fuzzing } from "../support/fuzz.mjs";
 import { opening, project } from "../support/meeting.mjs";
-import { command, textOf, textsOf, useBrowser, viewOf, writeLog } from "./support.ts";
+import { command, exportOf, textOf, textsOf, useBrowser, viewOf, writeLog } from "./support.ts";
 
 const open = useBrowser();
 
@@ -113,14 +112,14 @@ Evidence: <img>.ts:1 \`<img src=${bait}/quote>\`\nAction 1: ${lines.join(" ")}`;
     { from: "Summary", text: `**x**\n\n${text}`, outcome: name, stages: [[`${name} 1`]] },
     { from: "Discuss", text, pause: { rounds: 1, folders: [`/${name}`], guests: [name] } },
   ]);
-  const exported = pathToFileURL((await shop.cli(["view", "--export"])).stdout).href;
+  const exported = await exportOf(shop);
 
   for (const url of [await viewOf(shop), exported]) {
     // The escaping must hold without the policy, which is the second line of defence.
     const page = await open(url, { bypassCSP: true });
     await textOf(page, "h1").toBe(name);
     await textsOf(page, ".seat .name").toEqual([name]);
-    for (const line of lines) await textOf(page, "#entry-2 .prose").toContain(line);
+    for (const line of lines) await textOf(page, "#entry-2 .body > .prose").toContain(line);
     expect(await page.locator("body :is(img, iframe, link, style, [style], [onerror]), main script").count()).toBe(0);
     const links = await page.locator(".prose a").evaluateAll((all) => all.map(({ href, rel }) => `${href} ${rel}`));
     expect(links).toContain(`${bait}/link noopener noreferrer`);
@@ -152,7 +151,8 @@ test("a reply cannot pose as a verdict, a note or an approval", async () => {
   const page = await open(await viewOf(shop));
   await textsOf(page, ".mark summary").toEqual([expect.stringMatching(/^Not checked/)]);
   await textOf(page, "#entry-1 .prose").toMatch(/as I said.*Evidence found.*99 rounds/s);
-  await textsOf(page, ".note span").toEqual([expect.stringContaining("does not count")]);
+  await textsOf(page, ".note span").toEqual([expect.stringContaining("Approved elsewhere")]);
+  await textOf(page, "#meter").toContain("allow no spending here");
   await textOf(page, ".rounds").toContain("0 of 9 rounds");
 });
 

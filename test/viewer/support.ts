@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { formatEntry } from "../../src/log/format.ts";
@@ -71,6 +72,18 @@ export function writeLog(project, name, header, entries) {
   writeFileSync(join(folder, name), front + numbered.join(""));
   return join(folder, name);
 }
+
+/** A summary entry, as a log of format 1 has it. */
+export const summaryOf = (decision, stages = []) => ({
+  from: "Summary",
+  text: `**Agreed**\n\n${decision}`,
+  outcome: "Agreed",
+  agreed: true,
+  stages,
+});
+
+export const exportOf = async (shop, ...args) =>
+  pathToFileURL((await shop.cli(["view", ...args, "--export"])).stdout).href;
 
 /** Sends a command as the page would. */
 export async function command(url, log, body) {

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { startView } from "../support/browser.mjs";
 import { gate, opening, project } from "../support/meeting.mjs";
@@ -10,11 +11,96 @@ const draftOf = (page) => expect.poll(() => boxOf(page).inputValue());
 const chatter = (length) => Array.from({ length }, (_, i) => ({ from: "ui", text: `Entry ${i + 1}` }));
 
 function savedDrafts({ box }) {
-  const folder = box.path("home/.local/state/discuss/drafts");
-  return expect.poll(() =>
-    readdirSync(folder).map((name) => JSON.parse(readFileSync(`${folder}/${name}`, "utf8")).text),
-  );
+  const folder = box.path("home/.local/state/discuss");
+  const paths = () => readdirSync(folder, { recursive: true }).filter((path) => basename(path) === "draft");
+  return expect.poll(() => paths().map((path) => JSON.parse(readFileSync(join(folder, path), "utf8")).text));
 }
+
+test("a remark that was begun before a question is not its answer", async () => {
+  const shop = await project();
+  const host = await shop.host();
+  await host.speak({ ...opening, to: ["ui"] });
+  const page = await open(await viewOf(shop));
+  await boxOf(page).fill("Yes, and mind Norway.");
+  expect(await page.locator("#answering").isVisible()).toBe(false);
+  await host.speak({ to: ["You"], ask: "May we drop the table?" });
+  await textOf(page, "#answering").toContain("This is a remark");
+  await page.keyboard.press("Enter");
+  await textOf(page, ".message.person").toMatch(/a remark, not the answer.*mind Norway/s);
+  await textOf(page, "#prompt").toContain("waiting for your answer");
+  expect((await host.status({})).text).toMatch(/not the answer/);
+
+  await draftOf(page).toBe("");
+  await type(page, "No.");
+  await textsOf(page, ".asking").toEqual([]);
+});
+
+test("after a reload, a draft for an earlier question is a remark until it is ticked as the answer", async () => {
+  const shop = await project();
+  const host = await shop.host();
+  await host.speak({ ...opening, to: ["You"], ask: "Keep the old field?" });
+  const page = await open(await viewOf(shop));
+  await page.getByPlaceholder("Type your answer").fill("Yes");
+  await savedDrafts(shop).toEqual(["Yes"]);
+  await shop.cli(["say", "No"]);
+  await host.speak({ to: ["You"], ask: "May we drop the table?" });
+  await page.reload();
+  await draftOf(page).toBe("Yes");
+  await textOf(page, "#answering").toContain("This is a remark");
+  await page.getByRole("checkbox").check();
+  await press(page, "Send");
+  await textsOf(page, ".person .prose").toEqual(["No", "Yes"]);
+  await textsOf(page, ".asking").toEqual([]);
+});
+
+test("after Stop a seat reads stopped, its words stay, and nothing is spent until the person speaks", async () => {
+  const shop = await project((_, { lastUserText }) =>
+    lastUserText.includes("Briefly") ? "Yes." : { text: "On and on. ".repeat(5000), chunkDelay: 60 },
+  );
+  const page = await open(await viewOf(shop));
+  const host = await shop.host();
+  const speaking = host.speak({ ...opening, to: ["ui"] });
+  await textOf(page, ".running .prose").toContain("On and on.");
+  await press(page, "Stop");
+  await speaking;
+  await textsOf(page, ".seat .state").toEqual(["stopped", "unheard", "unheard"]);
+  await textOf(page, ".unfinished .prose").toContain("On and on.");
+  await textOf(page, "#prompt").toContain("Nothing more is spent until you say something");
+  expect(await page.locator(".running, .note.alert").count()).toBe(0);
+
+  await host.speak({ to: ["ui"], ask: "Again?" });
+  expect(shop.requestsOf("ui")).toHaveLength(1);
+  await type(page, "Keep it short.");
+  await textsOf(page, ".held").toEqual([]);
+  await host.speak({ to: ["ui"], ask: "Briefly?" });
+  await textOf(page, "#entries").toMatch(/Briefly\?.*Yes\./s);
+});
+
+test("Continue after No lets the meeting go on, and it is not closed over the yes", async () => {
+  const shop = await project();
+  const host = await shop.host();
+  await host.speak(opening);
+  for (const ask of ["And?", "More?", "Tenth?"]) await host.speak({ to: ["all"], ask });
+  const page = await open(await viewOf(shop));
+  await press(page, "No");
+  await textOf(page, "#prompt").toContain("You said no");
+  await host.status({ wait: true });
+  await press(page, "Continue");
+  await textOf(page, ".note.check").toContain("Approved: up to 18 rounds and $10");
+
+  expect((await host.summarize({ decision: "None.", unresolved: ["Out of rounds."] })).isError).toBe(true);
+  await host.speak({ to: ["ui"], ask: "Tenth?" });
+  await textOf(page, "#meter").toMatch(/10 of 18 rounds.*\$0\.\d+ of \$10/s);
+});
+
+test("the person's words are shown as they were typed", async () => {
+  const shop = await project();
+  writeLog(shop.cwd, "a.md", {}, chatter(1));
+  const page = await open(await viewOf(shop));
+  const words = "__init__.py\nsrc/*.ts and test/*.ts\nC:\\repo\\_build\n\n1. one\n3. three\n5. five";
+  await type(page, words);
+  await expect.poll(() => page.locator(".person .prose").innerText()).toBe(words);
+});
 
 test("a new meeting does not take the page from under a draft", async () => {
   const shop = await project();

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, extname, resolve } from "node:path";
 import { messageOf, Refusal } from "../../base/refusal.ts";
-import { Meeting, pickLog, projectFolder } from "../../meeting/index.ts";
+import { Meeting, pickLog } from "../../meeting/index.ts";
 import { openBrowser } from "../../viewer/browser.ts";
 import { GENERATOR } from "../../viewer/draw/document.ts";
 import { exportPage } from "../../viewer/export.ts";
@@ -22,7 +22,7 @@ export async function view(log: string | undefined, { open, port = "0", export: 
   // A log that cannot be read is refused here, and not in a browser.
   if (named) await Meeting.open(named);
   const { share, ticket } = await startViewer({ port: Number(port) });
-  const url = share({ project: projectFolder(), named });
+  const url = share({ folder: process.cwd(), named });
   print(url);
   if (!process.stdout.isTTY) return;
   console.error("Anyone on this machine who has that address can speak and approve as you. Ctrl+C ends the viewer.");

@@ -57,13 +57,14 @@ const drawDock = (prompts: Html): Html => html`<section id="dock" aria-label="Yo
 <div aria-live="polite">${prompts}</div>
 <p id="offline" class="notice bad" role="alert"></p><p id="trouble" class="notice bad" role="alert"></p>
 <form id="composer" hidden>
-<label id="answering" hidden><input type="checkbox" id="answers"><span id="answers-label"></span></label>
+<label id="answering" class="answering" hidden><input type="checkbox" id="answers"><span id="answers-label"></span></label>
 <textarea id="words" rows="1" dir="auto" aria-label="Your message"></textarea>
 <button type="button" id="stop" data-do="stop" hidden>${icon("stop")}Stop</button><button id="send" class="primary">Send</button></form>
 <p id="announcer" class="unseen" role="status"></p></section>`;
 
 /** Choosing a project hides what is not its own. It is a rule for each seat, so that it works without a script. */
 function oneProjectRules(): string {
-  const selector = (seat: number) => `#plan:has(#only-${seat}:checked) [data-owners]:not([data-owners~="${seat}"])`;
+  const selector = (seat: number) =>
+    `#plan:has(#only-${seat}:checked) [data-owners]:not([data-owners~="${seat}"], :target, :has(:target))`;
   return `${Array.from({ length: limits.seats }, (_, seat) => selector(seat)).join(",")}{display:none}`;
 }

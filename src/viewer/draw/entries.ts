@@ -1,58 +1,112 @@
-import { count } from "../../base/text.ts";
+import { count, dollars } from "../../base/text.ts";
 import { describeNeeds } from "../../meeting/index.ts";
 import { type Event, type EventOf, FACILITATOR, YOU } from "../../minutes/events.ts";
-import type { Evidence, View } from "../../minutes/view.ts";
-import type { Cast } from "./cast.ts";
+import type { View } from "../../minutes/view.ts";
 import { type Html, html, icon } from "./html.ts";
 import { message, stamp } from "./message.ts";
-import { drawReply, type Stands } from "./reply.ts";
+import { drawReply } from "./reply.ts";
+import type { Speakers } from "./speakers.ts";
 import { drawSummary } from "./summary.ts";
 
-/** An edit to the log makes new entries, so what was drawn for one holds until its actions change. */
-const drawn = new WeakMap<Event, { markup: string; actions: [id: string, text: string, stood: boolean][] }>();
+/** An edit to the log makes new events, so what was drawn for one holds until a seat joins or its actions change. */
+const drawn = new WeakMap<Event, { markup: string; speakers: Speakers; outdated: string }>();
 
 /** Draws any entry of the meeting, as the minutes now stand. */
-export function entryDrawer(cast: Cast, view: View): (entry: Event) => string {
-  const evidence = new Map<number, Evidence[]>();
-  for (const item of view.evidence) evidence.get(item.n)?.push(item) ?? evidence.set(item.n, [item]);
-  const wording = new Map(view.actions.map(({ id, text }) => [id, text]));
-  const stands: Stands = (id, text) => wording.get(id) === text;
-
+export function entryDrawer(speakers: Speakers, view: View): (entry: Event) => string {
+  const wordedAt = new Map(view.actions.map(({ id, since }) => [id, since]));
   return (entry) => {
-    if (entry.kind === "summary") return drawSummary(cast, entry, view).markup;
+    const actions = (entry.kind === "reply" && entry.recorded?.actions) || [];
+    const outdated = actions
+      .filter(({ id, text }) => text && (wordedAt.get(id) ?? Infinity) > entry.n)
+      .map(({ id }) => id);
     const known = drawn.get(entry);
-    if (known?.actions.every(([id, text, stood]) => stands(id, text) === stood)) return known.markup;
-    const actions: [string, string, boolean][] = [];
-    const { markup } = drawOther(cast, entry, view, evidence.get(entry.n) ?? [], (id, text) => {
-      actions.push([id, text, stands(id, text)]);
-      return stands(id, text);
-    });
-    drawn.set(entry, { markup, actions });
+    if (known?.speakers === speakers && known.outdated === outdated.join()) return known.markup;
+    const { markup } = entry.kind === "reply" ? drawReply(speakers, entry, outdated) : drawEntry(speakers, entry, view);
+    drawn.set(entry, { markup, speakers, outdated: outdated.join() });
     return markup;
   };
 }
 
-function drawOther(cast: Cast, entry: Event, view: View, evidence: Evidence[], stands: Stands): Html {
-  const { kind, from, text } = entry;
-  if (kind === "ask") return drawAsk(cast, entry);
-  if (kind === "reply" && cast.seats.includes(from)) return drawReply(cast, entry, evidence, stands);
-  if (kind === "reply" || kind === "person") return message(cast, { kind, from, entry, body: cast.prose(text) });
-  const [sign, words] = readNote(entry, view);
-  return html`<p class="note ${sign}" id="entry-${entry.n}">${icon(sign)}<span>${words}</span> ${stamp(entry)}</p>`;
+function drawEntry(speakers: Speakers, entry: Event, view: View): Html {
+  switch (entry.kind) {
+    case "ask":
+      return drawAsk(speakers, entry);
+    case "person":
+      return drawPerson(speakers, entry);
+    case "summary":
+      return drawSummary(speakers, entry);
+    case "document":
+      return drawSharedDocument(speakers, entry);
+    case "failure":
+      return drawFailure(speakers, entry);
+    case "grant":
+      return drawGrant(entry, view);
+    case "pause":
+      return note(entry, "pause", `Paused for approval of ${describeNeeds(entry.pause)}.`);
+    case "joined":
+      return note(
+        entry,
+        "person",
+        html`${entry.joins.map(({ name }) => html`${speakers.mention(name)} `)}joined the meeting.`,
+      );
+    case "review":
+      return note(
+        entry,
+        "chair",
+        html`A review of what was built, by ${entry.to.map((name) => html`${speakers.mention(name)} `)}`,
+      );
+    case "mark":
+      return note(entry, "check", `${entry.text} ${entry.ref ?? ""}`.trim());
+    case "declined":
+    case "stop":
+      return note(entry, "stop", entry.text);
+    case "torn":
+      return note(entry, "cross", "An entry was cut off here as it was being written, and is left out.");
+    default:
+      return note(entry, "chair", entry.text);
+  }
 }
 
-function drawAsk(cast: Cast, entry: EventOf<"ask">): Html {
+const note = (entry: Event, shape: string, words: Html | string): Html =>
+  html`<p class="note ${shape}" id="entry-${entry.n}">${icon(shape)}<span>${words}</span> ${stamp(entry)}</p>`;
+
+function drawAsk(speakers: Speakers, entry: EventOf<"ask">): Html {
   const { to, used = 0, reopens, text } = entry;
   const turns = to.filter((name) => name !== YOU).length;
   const rounds = turns > 1 ? `rounds ${used - turns + 1}–${used}` : `round ${used}`;
-  const aside = html`<span class="to">to ${to.map((name) => html`${cast.mention(name)} `)}${turns > 0 && `· ${rounds}`}</span>`;
-  const body = html`${reopens && html`<p class="reopens">Reopened on: <bdi>${reopens}</bdi></p>`}${cast.prose(text)}`;
-  return message(cast, { kind: to.includes(YOU) ? "ask question" : "ask", from: FACILITATOR, entry, aside, body });
+  const isToAll = turns > 2 && turns === to.length && turns === speakers.seats.length;
+  const whom = isToAll ? "all " : to.map((name) => html`${speakers.mention(name)} `);
+  const aside = html`<span class="to">to ${whom}${turns > 0 && `· ${rounds}`}</span>`;
+  const body = html`${reopens && html`<p class="reopens">Follow-up: <bdi>${reopens}</bdi></p>`}${speakers.prose(text)}`;
+  return message(speakers, { kind: to.includes(YOU) ? "ask question" : "ask", from: FACILITATOR, entry, aside, body });
 }
 
-function readNote(entry: Event, { foreignGrants }: View): [sign: string, text: string] {
-  if (entry.kind === "pause") return ["pause", `Paused for approval of ${describeNeeds(entry.pause)}.`];
-  if (foreignGrants.has(entry)) return ["alert", "An approval that was not given here, and does not count."];
-  if (entry.kind === "grant") return ["check", `Approved: up to ${count(entry.grant.rounds, "round")} in all.`];
-  return [entry.kind === "declined" || entry.kind === "stop" ? "stop" : "alert", entry.text];
+function drawPerson(speakers: Speakers, entry: EventOf<"person">): Html {
+  const aside = entry.remark && html`<span>a remark, not the answer</span>`;
+  return message(speakers, { kind: "person", from: YOU, entry, aside, body: speakers.verbatim(entry.text) });
+}
+
+function drawSharedDocument(speakers: Speakers, entry: EventOf<"document">): Html {
+  const { name, text, n } = entry;
+  const body = /\.(?:md|markdown)$/i.test(name)
+    ? speakers.prose(text)
+    : html`<div class="prose"><pre dir="ltr">${text}</pre></div>`;
+  return html`<details class="document" id="entry-${n}"><summary><bdi>${name}</bdi>
+<small>shared with every seat</small> ${stamp(entry)}</summary>${body}</details>`;
+}
+
+function drawFailure(speakers: Speakers, entry: EventOf<"failure">): Html {
+  const { failed: from, stopped, partial, text } = entry;
+  if (!partial)
+    return stopped ? note(entry, "stop", html`${speakers.mention(from)} was stopped.`) : note(entry, "alert", text);
+  const aside = html`<span>${stopped ? "stopped" : text} · not in the minutes</span>`;
+  return message(speakers, { kind: "reply unfinished", from, entry, aside, body: speakers.prose(partial) });
+}
+
+function drawGrant(entry: EventOf<"grant">, { foreignGrants }: View): Html {
+  const { rounds, dollars: money } = entry.grant;
+  const total = `up to ${count(rounds, "round")}${money === undefined ? "" : ` and ${dollars(money)}`} in all`;
+  return foreignGrants.has(entry)
+    ? note(entry, "person", `Approved elsewhere: ${total}.`)
+    : note(entry, "check", `Approved: ${total}.`);
 }

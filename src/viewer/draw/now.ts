@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import { digest, oneLine, shellWord } from "../../base/text.ts";
 import { facilitatorOf, type Meeting, pendingApproval, readLive } from "../../meeting/index.ts";
+import type { View } from "../../minutes/view.ts";
 import { type Html, html, icon } from "./html.ts";
 import { message } from "./message.ts";
 import type { Speakers } from "./speakers.ts";
@@ -24,10 +25,18 @@ export function approvalOf(meeting: Meeting) {
 }
 
 export const drawPrompts = (meeting: Meeting): Html[] =>
-  [drawApproval(meeting), drawQuestion(meeting), drawUnheard(meeting)].flatMap((prompt) => prompt ?? []);
+  [drawHeld(meeting), drawApproval(meeting), drawQuestion(meeting), drawUnheard(meeting)].flatMap(
+    (prompt) => prompt ?? [],
+  );
 
 const prompt = (kind: string, shape: string, words: Html, controls?: Html): Html =>
   html`<div class="prompt ${kind}">${icon(shape)}<div class="words">${words}</div>${controls}</div>`;
+
+function drawHeld({ view }: Meeting): Html | undefined {
+  if (!view.held) return undefined;
+  const words = html`<p><b>You stopped the meeting.</b> <span>Nothing more is spent until you say something or approve.</span></p>`;
+  return prompt("held", "stop", words);
+}
 
 function drawApproval(meeting: Meeting): Html | undefined {
   const approval = approvalOf(meeting);
@@ -50,9 +59,15 @@ function drawQuestion({ view: { question } }: Meeting): Html | undefined {
   return prompt("asking", "person", words, html`<a href="#entry-${question.n}">Show the question</a>`);
 }
 
+/** A follow-up that needs an approval is paused before it reopens the meeting. */
+function awaitsFollowUp({ events, openPause, answer }: View): boolean {
+  const last = events.findLast(({ kind }) => ["pause", "review", "summary"].includes(kind));
+  return last?.kind === "pause" && (openPause !== undefined || answer?.kind === "grant");
+}
+
 /** Warns where the person has spoken, or is about to, and no facilitator is there to take it up. */
 function drawUnheard({ view, path }: Meeting): Html | undefined {
-  if (view.summary || view.speaking.length) return undefined;
+  if (view.speaking.length || (view.summary && !awaitsFollowUp(view))) return undefined;
   const last = view.events.findLast(({ kind }) => ["ask", "person", "grant", "declined"].includes(kind));
   const spokeAt = last && last.kind !== "ask" ? Date.parse(last.at) : undefined;
   const facilitator = facilitatorOf(path);

@@ -3,9 +3,13 @@ import { basename } from "node:path";
 import { count, oneLine } from "../../base/text.ts";
 import type { Glance } from "../../meeting/index.ts";
 import type { View } from "../../minutes/view.ts";
-import { describeUsage } from "../../minutes/words.ts";
+import { describeDollars, describeUsage } from "../../minutes/words.ts";
+import { describeProgress } from "./board.ts";
 import { type Html, html, icon } from "./html.ts";
 import type { Speakers } from "./speakers.ts";
+
+/** The question that the meeting was called on. */
+export const firstQuestion = ({ decisions, topic }: View): string => decisions[0]?.question ?? topic;
 
 const calendar = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium" });
 const dayOf = (time: number): string => (Number.isNaN(time) ? "" : calendar.format(time));
@@ -15,7 +19,7 @@ const MOST_PIPS = 36;
 /** A question of more characters than this is set smaller. */
 const LONG_QUESTION = 120;
 
-export const isWaiting = (view: View): boolean => Boolean(view.question ?? view.openPause);
+export const isWaiting = (view: View): boolean => Boolean(view.question ?? view.openPause) || view.held;
 
 function statusOf(view: View): [tone: string, words: string] {
   if (view.summary) return [view.summary.agreed ? "good" : "warn", view.summary.outcome];
@@ -25,10 +29,12 @@ function statusOf(view: View): [tone: string, words: string] {
 /** In the bar that stays in sight. The question is there in brief, for when its heading has scrolled away. */
 export function drawStatus(view: View): Html {
   const [tone, words] = statusOf(view);
-  return html`<bdi class="topic" aria-hidden="true">${oneLine(view.topic)}</bdi><span class="pill ${tone}">${words}</span>`;
+  return html`<bdi class="topic" aria-hidden="true">${oneLine(view.summary ? firstQuestion(view) : view.topic)}</bdi><span class="pill ${tone}">${words}</span>`;
 }
 
-export function drawHeading({ topic, events, seats }: View): Html {
+export function drawHeading(view: View): Html {
+  const { events, seats } = view;
+  const topic = firstQuestion(view);
   const facts = [
     dayOf(Date.parse(events[0]?.at ?? "")),
     count(seats.length, "seat"),
@@ -37,11 +43,14 @@ export function drawHeading({ topic, events, seats }: View): Html {
   return html`<p>${facts.filter(Boolean).join(" · ")}</p><h1 dir="auto" class="${topic.length > LONG_QUESTION && "long"}">${topic}</h1>`;
 }
 
-export const drawSeats = (speakers: Speakers, { attendees }: View): Html[] =>
-  attendees.map((seat) => {
-    const { state } = seat;
-    return html`<div class="seat" data-seat="${speakers.colour(seat.name)}" data-state="${state}">${speakers.badge(seat.name)}
-<bdi class="name" title="${seat.name}">${seat.name}</bdi> <span class="state">${state === "quiet" && icon("check")}${state}</span></div>`;
+export const drawSeats = (speakers: Speakers, { attendees, actions, summary }: View): Html[] =>
+  attendees.map(({ name, state }) => {
+    const own = actions.filter(({ seat }) => seat === name);
+    // After the meeting, how far a project has got says more than that it had no more to say.
+    const showsProgress = summary && state === "quiet" && own.length > 0;
+    const words = showsProgress ? describeProgress(own) : html`${state === "quiet" && icon("check")}${state}`;
+    return html`<div class="seat" data-seat="${speakers.colour(name)}" data-state="${!showsProgress && state}">${speakers.badge(name)}
+<bdi class="name" title="${name}">${name}</bdi> <span class="state">${words}</span></div>`;
   });
 
 /** A meeting that was held on another machine is shown with the rounds that were granted there. */
@@ -57,7 +66,7 @@ export function drawMeter(speakers: Speakers, view: View): Html {
   const { used, usage, summary } = view;
   const granted = grantedInAll(view);
   const asked = view.events.flatMap((event) =>
-    event.kind === "ask" ? event.to.filter((name) => speakers.seats.includes(name)) : [],
+    event.kind === "ask" || event.kind === "review" ? event.to.filter((name) => speakers.seats.includes(name)) : [],
   );
   const left = Math.min(Math.max(0, granted - used), MOST_PIPS / 2);
   const pips = [
@@ -67,13 +76,16 @@ export function drawMeter(speakers: Speakers, view: View): Html {
   const allQuiet = !summary && !view.whyNotQuiet.length;
   return html`<p class="rounds"><b>${used}</b> of ${count(Math.max(used, granted), "round")}
 ${allQuiet && html`<span class="flag">${icon("check")}all quiet</span>`}</p>
-<div class="pips" aria-hidden="true">${pips}</div><p class="spent">${describeUsage(usage)}</p>
+<div class="pips" aria-hidden="true">${pips}</div>
+<p class="dollars">${describeDollars(view.dollars)}</p>
+<meter value="${view.dollars.spent}" max="${view.dollars.granted}" aria-hidden="true"></meter>
+<p class="spent">${describeUsage(usage && { ...usage, cost: undefined })}</p>
 ${!summary && view.foreignGrants.size > 0 && html`<p class="spent">Approvals that were given elsewhere allow no spending here.</p>`}`;
 }
 
-export function drawMeetingLink({ path, topic, changedAt, outcome, problem }: Glance, current: boolean): Html {
-  const name = basename(path);
-  const link = current ? html`aria-current="page"` : html`href="?log=${encodeURIComponent(name.toWellFormed())}"`;
-  const facts = problem ? "Cannot be read" : `${dayOf(changedAt)} · ${outcome ?? "Open"}`;
-  return html`<a class="meeting" ${link}><bdi>${oneLine(topic) || name}</bdi> <small>${facts}</small></a>`;
+export function drawMeetingLink({ path, topic, heldAt, outcome, problem }: Glance, name: string, shown: string): Html {
+  const link =
+    name === shown ? html`aria-current="page"` : html`href="?log=${encodeURIComponent(name.toWellFormed())}"`;
+  const facts = problem ? "Cannot be read" : `${dayOf(heldAt)} · ${outcome ?? "Open"}`;
+  return html`<a class="meeting" ${link}><bdi>${oneLine(topic) || basename(path)}</bdi> <small>${facts}</small></a>`;
 }

@@ -2,7 +2,7 @@ import { FACILITATOR, type Seat, YOU } from "../../minutes/events.ts";
 import { escapeHtml, Html, html, icon } from "./html.ts";
 import { inertMarkdown } from "./markdown.ts";
 
-export const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 const ICONS = new Map([
   [FACILITATOR, "chair"],

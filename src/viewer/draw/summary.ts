@@ -1,6 +1,5 @@
 // A summary's decision, in the parts that the page shows apart.
 import type { EventOf } from "../../minutes/events.ts";
-import type { View } from "../../minutes/view.ts";
 import { type Html, html, icon } from "./html.ts";
 import { stamp } from "./message.ts";
 import type { Speakers } from "./speakers.ts";
@@ -31,7 +30,7 @@ export function drawOutcome({ agreed, outcome }: Summary): Html {
 }
 
 /** In the chat a summary gives its answer, and leads to the plan for the rest. */
-export function drawSummary(speakers: Speakers, entry: Summary, _view?: View): Html {
+export function drawSummary(speakers: Speakers, entry: Summary): Html {
   const { answer, choices } = partsOf(speakers, entry);
   return html`<article class="summary ${entry.agreed && "agreed"}" id="entry-${entry.n}">
 <header>${drawOutcome(entry)}${stamp(entry)}</header>

@@ -4,6 +4,9 @@ import { element } from "./dom.ts";
 import { showLatest } from "./navigation.ts";
 import { saveDraft, send, showError } from "./server.ts";
 
+/** A longer draft is too long to send, and could be more than the socket takes. */
+const MOST_SAVED = 65_536;
+
 const form = element<HTMLFormElement>("composer");
 const box = element<HTMLTextAreaElement>("words");
 const answers = element<HTMLInputElement>("answers");
@@ -33,7 +36,7 @@ function show(): void {
   form.hidden = !state?.open && !hasDraft();
   element("to-words").hidden = form.hidden;
   element("stop").hidden = !state?.speaking;
-  box.placeholder = question === undefined ? "Say something to the meeting" : "Type your answer";
+  box.placeholder = question === undefined ? "Say something" : "Type your answer";
 
   element("answering").hidden = question === undefined || !hasDraft();
   answers.checked = answering === question;
@@ -44,7 +47,7 @@ function show(): void {
 
 function draftChanged(): void {
   show();
-  saveDraft({ text: box.value, answering });
+  if (box.value.length <= MOST_SAVED) saveDraft({ text: box.value, answering });
 }
 
 form.addEventListener("submit", async (event) => {

@@ -29,7 +29,9 @@ function goTo(target: HTMLElement): void {
   else if (target.id === "chat") restore({ view: "chat", top: 0, following: !element("composer").hidden });
   else if (target.closest("main")) {
     restore({ view: target.closest("#plan") ? "plan" : "chat", top: scrollY, following: false });
-    target.querySelector(":scope > details")?.setAttribute("open", "");
+    // It may be an action of another project than the one that is shown alone.
+    if (!target.checkVisibility()) element("only-all")?.click();
+    if (target.matches(".task")) target.querySelector("details")?.setAttribute("open", "");
     target.scrollIntoView();
     follow(false);
   }

@@ -1,1 +1,0 @@
-export { Speakers as Cast } from "./speakers.ts";
