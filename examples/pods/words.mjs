@@ -4,11 +4,11 @@ const QUIET = "I AM HAPPY FOR NOW!!!";
 const replies = {
   "UX consultant": [
     "Waiting at home drew the most complaints, so I lean to delivery slots. Those who asked for saved carts had all lost a cart on their phone after half an hour. And twelve of eighteen retyped their last receipt, which took nine minutes.",
-    `That is all they need: nobody looked at an older order, and they disliked substitutes.\nAction 1: Test a prototype of "repeat my last order" with five first-time customers.\n${QUIET}`,
+    `That is all they need: nobody looked at an older order, and they disliked substitutes.\nAction 1: Test a prototype of "repeat my last order" with five first-time customers.\n  - Done when: four of the five reorder without help.\n${QUIET}`,
   ],
   "Tech lead": [
     "We have ten weeks. Saved carts take six. Slots take nine, nearly all of it tied to the current carrier. Reorder as specified takes fourteen, mostly for substitutes and archived orders.",
-    `Cut down like that, reorder takes four weeks. The lost carts are our sessions expiring on phones.\nAction 1: Mend the thirty-minute session expiry on phones.\nAction 2: Copy the last order into the cart, and flag what is out of stock.\n${QUIET}`,
+    `Cut down like that, reorder takes four weeks. The lost carts are our sessions expiring on phones.\nAction 1: Mend the thirty-minute session expiry on phones.\n  - Done when: a cart left for an hour is still there.\nAction 2: Copy the last order into the cart, and flag what is out of stock.\n${QUIET}`,
   ],
 };
 
