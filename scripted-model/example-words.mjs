@@ -11,7 +11,9 @@ export const seats = {
   "# Rules engine": [
     {
       calls: [search("countryCode"), read("src/server.ts"), read("src/countries.ts")],
-      reply: (cite) => `It is one line in the validator, which would answer 422. I need every caller to send an ISO code: US, CA, GB, DE or FR.
+      reply: (
+        cite,
+      ) => `It is one line in the validator, which would answer 422. I need every caller to send an ISO code: US, CA, GB, DE or FR.
 
 - A missing or unknown country is taken as the US today, so those orders get US tax and skip the bans.
   ${cite("src/rules.ts", /order\.countryCode \?\? \w+/)}
@@ -42,7 +44,9 @@ ${QUIET}`,
   "# Subscriptions": [
     {
       calls: [search("country"), read("subscriptions/rules_client.py"), search("cancel")],
-      reply: (cite) => `Not yet: it would cancel our customers. I need time to send a country, and an error that is not 422.
+      reply: (
+        cite,
+      ) => `Not yet: it would cancel our customers. I need time to send a country, and an error that is not 422.
 
 - The nightly renewal sends no country, and takes any 422 to mean that the product was withdrawn.
   ${cite("subscriptions/rules_client.py", /response\.status_code == \d+/)}
