@@ -9,13 +9,14 @@ test("from a project's own folder, a meeting and a seat can be named by their fo
   await run("Require a country?", "Front=../ui", "../api");
   const inUi = (...args: string[]) => start(process.execPath, [binary, ...args], { cwd: box.path("ui") });
 
-  expect((await inUi("brief", "Front")).stderr).toContain("Add the folder where it was called");
+  expect((await inUi("brief", "Front")).stdout).toMatch(/^# Brief for Front/);
   const { stdout } = await inUi("brief", ".", "../here");
   expect(stdout).toMatch(/^# Brief for Front/);
   expect(JSON.parse((await inUi("check", "../here", "--json")).stdout).log).toBe(logs()[0]);
   expect((await inUi("say", "And the app?", "../here")).stderr).toContain("closed");
   expect((await discuss("say", "use", "../ui")).stderr).toContain("closed");
-  expect((await inUi("stop", "../api")).stderr).toContain("No meeting was called in ../api.");
+  box.write({ "other/.keep": "" });
+  expect((await inUi("stop", "../other")).stderr).toContain("No meeting was called in ../other.");
 });
 
 test("a mistaken command line is told its next step, with no stack", async () => {

@@ -168,7 +168,8 @@ test.each([
   [[...MEETING, "--agent", "claude"], "not installed"],
   [[...MEETING, "--answer", " "], "--answer is empty"],
   [["--meeting", "none.md"], "no log none.md"],
-  [[...MEETING, "--meeting", "none.md"], "keeps its seats"],
+  [[...MEETING, "--dollars", "lots"], "--dollars takes an amount"],
+  [[...MEETING, "--with", "nowhere.md"], "nowhere.md was not found"],
 ])("run %j is refused, with nothing spent or written", async (args, cause) => {
   const { run, model, box } = await rig({ facilitator: agreeing });
   const result = await run(...args);

@@ -4,6 +4,7 @@ import { opening, project, QUIET } from "../support/meeting.mjs";
 
 test("evidence is checked in the speaker's own workspace, and every reader gets the verdict", async () => {
   const reply = [
+    "Evidence: rules.ts:1 `import { policy }`",
     "Evidence: rules.ts:1 `order.countryCode`",
     "Evidence: rules.ts:3 `draft()`",
     "Evidence: rules.ts:2 `order.region`",
@@ -11,39 +12,38 @@ test("evidence is checked in the speaker's own workspace, and every reader gets 
     "Evidence: .env:1 `KEY=right`",
     "Evidence: it is in there somewhere",
   ].join("\n");
+  const committed = 'import { policy } from "./policy.ts";\nconst country = order.countryCode;\n';
   const shop = await project(
     (seat, { messages }) => `${seat === "rules" && messages.length === 1 ? reply : ""}\n${QUIET}`,
     {
-      files: { "shop/rules/.env": "KEY=right" },
+      files: { "shop/rules/.env": "KEY=right", "shop/rules/rules.ts": committed },
     },
   );
   shop.git("rules", "init", "-b", "main");
   shop.git("rules", "add", "rules.ts");
   shop.git("rules", "commit", "-m", "Start");
   shop.git("rules", "switch", "-c", "require-country");
-  shop.box.write({ "shop/rules/rules.ts": "// Rules\nconst country = order.countryCode;\ndraft();\n" });
+  shop.box.write({ "shop/rules/rules.ts": `${committed}draft();\n` });
   const commit = shop.git("rules", "rev-parse", "--short", "HEAD");
 
   const host = await shop.host();
   const { text } = await host.speak(opening);
   await host.speak({ to: ["ui", "rules"], ask: "So?" });
   expect(shop.requestsOf("rules")[0].text).toMatch(/require-country[\s\S]*\+draft\(\)/);
-  for (const reader of [
-    text,
-    host.log(),
-    shop.requestsOf("ui")[1].lastUserText,
-    shop.requestsOf("rules")[1].lastUserText,
-  ]) {
+  const seats = ["ui", "rules"].map((seat) => shop.requestsOf(seat).at(-1).lastUserText);
+  for (const reader of [text, host.log(), ...seats]) {
+    // A seat is told only of the quotes that give cause for doubt.
+    const plain = seats.includes(reader) ? "" : "`rules.ts:1`, ";
     expect(reader).toContain(
-      `Evidence found at commit ${commit}: \`rules.ts:2\` (cited as line 1), \`rules.ts:3\` (not merged).`,
+      `Evidence found at commit ${commit}: ${plain}\`rules.ts:2\` (cited as line 1), \`rules.ts:3\` (not merged).`,
     );
     expect(reader).toContain(
       `Evidence not found at commit ${commit}: \`rules.ts:2\`, \`../ui/form.ts:1\`, \`.env:1\`.`,
     );
-    expect(reader).toContain('Could not read "Evidence: it is in there somewhere"');
+    expect(reader).toContain("Could not read 1 line");
   }
   const summary = (await host.summarize({ decision: "Go." })).text;
-  expect(summary).toContain("2 of 5 quotes found");
+  expect(summary).toContain("3 of 6 quotes found");
   expect(summary).toMatch(/rules .*cited evidence that was not found: `rules.ts:2`/);
 });
 
@@ -65,10 +65,11 @@ test("discuss check says which evidence holds, has moved or is gone", async () =
     exitCode: 0,
     stdout: expect.stringContaining("rules.ts:2 → 201"),
   });
-  rmSync(shop.box.path("shop/billing"), { recursive: true });
+  rmSync(shop.box.path("shop/billing/tax.py"));
+  rmSync(shop.box.path("shop/ui"), { recursive: true });
   const { exitCode, stdout } = await shop.cli(["check", "--json"]);
   expect(exitCode).toBe(1);
-  expect(JSON.parse(stdout)).toMatchObject({ holds: 1, moved: 1, gone: 1, notFound: 3 });
+  expect(JSON.parse(stdout)).toMatchObject({ holds: 0, unchecked: 1, moved: 1, gone: 1, notFound: 3 });
   expect(JSON.parse(stdout).evidence).toContainEqual(
     expect.objectContaining({ seat: "billing", path: "tax.py", status: "gone" }),
   );
@@ -146,9 +147,9 @@ test("a brief holds all that one project's agent needs", async () => {
     opening.topic,
     shop.box.path("shop/ui"),
     "**Contract**: `countryCode`, two letters.",
-    "## Your actions\n\nStage 2:\n\n- [ ] **ui 1**: Send the code.\n\n",
-    "## What must land first\n\n- rules 1 (stage 1): Accept the code.\n\n",
-    "## Who waits on you\n\n- rules 2 (stage 3): Require the code.\n\n",
+    "## Your actions\n\nStage 2:\n\n- [ ] **ui 1**: Send the code.\n  - State: waiting on rules 1.\n",
+    "## What must land first\n\n- rules 1 (stage 1): Accept the code. [ready]\n\n",
+    "## Who waits on you\n\n- rules 2 (stage 3): Require the code. [waiting]\n\n",
     "## Open points\n\n- Which date?",
     "- `form.ts:1` `fields`: found",
   ]) {

@@ -76,7 +76,7 @@ test("the dialog says what a yes does to the limit, and the yes does just that",
   );
   for (let i = 0; i < 3; i++) await host.speak({ to: ["all"], ask: "All?" });
   expect((await host.speak(one("ui"))).text).toContain("18 used, 0 left");
-  expect(host.dialogs[2].message).toMatch(/^Allow 1 more round\? The limit stays at 18\./);
+  expect(host.dialogs[2].message).toMatch(/^Allow 1 more round and \$9\.\d\d\? The limit stays at 18, and \$10\./);
 });
 
 test("that question fits one of Claude Code's dialogs", async () => {
