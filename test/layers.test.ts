@@ -41,7 +41,7 @@ test("every file is in a layer, and imports point down", () => {
 
 test("fronts import meeting/index.ts and the minutes' views, and nothing deeper", () => {
   const fronts = crossing.filter(({ file }) => rowOf(file) < rowOf("meeting"));
-  const isDeep = /^(?:log\/|minutes\/fold|meeting\/(?!index))/;
+  const isDeep = /^(?:log\/|minutes\/(?:fold|parse)|meeting\/(?!index))/;
   expect(fronts.filter(({ target }) => isDeep.test(target))).toEqual([]);
 });
 

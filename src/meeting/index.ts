@@ -3,7 +3,6 @@ export { privateFolder } from "../log/cards.ts";
 export { deleteLog } from "../log/delete.ts";
 export { type Glance, glance, listLogs, meetingsCalledIn, meetingsFolder } from "../log/folder.ts";
 export { publishLive, readLive } from "../log/live.ts";
-export { codeLines } from "../log/markdown.ts";
 export type { ActiveMeeting, Call } from "./active.ts";
 export { describeNeeds } from "./approval-words.ts";
 export {

@@ -100,6 +100,7 @@ test("Continue approves the folders and guests that were shown, and no others", 
   await textOf(page, "#prompt").toContain("You said no");
   await press(page, "Continue");
   await textsOf(page, ".prompt:not(.unheard)").toEqual([]);
+  await textOf(page, "#prompt").toContain("Nobody is listening.");
   expect(readFileSync(log, "utf8")).toMatch(/"grant":\{"rounds":9,.*"guests":\["peer:depot"\]/);
   const host = await shop.host();
   expect((await host.speak({ ...opening, seats: ["../two"] })).text).toContain("This is two.");

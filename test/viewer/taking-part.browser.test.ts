@@ -28,7 +28,7 @@ test("a remark that was begun before a question is not its answer", async () => 
   await page.keyboard.press("Enter");
   await textOf(page, ".message.person").toMatch(/a remark, not the answer.*mind Norway/s);
   await textOf(page, "#prompt").toContain("waiting for your answer");
-  expect((await host.status({})).text).toMatch(/not the answer/);
+  expect((await host.status({})).text).toContain("still unanswered");
 
   await draftOf(page).toBe("");
   await type(page, "No.");
@@ -194,6 +194,7 @@ test("one notch up stops the following, and Latest is there when a round lands",
   const shop = await project();
   writeLog(shop.cwd, "a.md", {}, chatter(30));
   const page = await open(await viewOf(shop));
+  await textsOf(page, ".prose").toHaveLength(30);
   await isInSight(page, "#entry-30").toBe(true);
   await page.mouse.move(700, 300);
   await page.mouse.wheel(0, -100);

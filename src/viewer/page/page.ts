@@ -28,7 +28,7 @@ function update({ state, patches, draft }: Update): void {
   if (hasGrown || isAnother) dropOldError();
   chooseView(state, isAnother);
   goToWanted();
-  if (focused && !focused.checkVisibility()) refocus();
+  if (focused && focused !== document.body && !focused.checkVisibility()) refocus();
   offerNewer(state);
   shown = state;
 }

@@ -32,6 +32,14 @@ function noteScroll(): void {
 }
 
 addEventListener("scroll", noteScroll);
+// The scroll that a wheel starts comes a frame later, and a reply that is streaming would undo it first.
+element("chat").addEventListener(
+  "wheel",
+  ({ deltaX, deltaY }) => {
+    if (-deltaY > Math.abs(deltaX) && page.scrollTop > 0) following = false;
+  },
+  { passive: true },
+);
 element("latest").addEventListener("click", () => follow(true));
 
 // The page grows with each entry, and entries take their real height only as they come into view.
