@@ -17,8 +17,13 @@ import { formatLog } from "./whole.ts";
 
 /** While an editor saves, the file can be missing or empty for this long. */
 const SAVING_MS = 400;
+/** A file that has been empty for this long is not being saved any more. */
+const EMPTY_MS = 2000;
 /** An append waits no longer than this for the person to stop typing. */
 const TYPING_MS = 15_000;
+
+/** The file has nothing, or only a part of its front matter: it is being saved, or a crash cut that short. */
+class Emptied extends Refusal {}
 
 /** One meeting's file, shared with other processes and with the person's editor. */
 export class Log {
@@ -117,7 +122,7 @@ export class Log {
         return;
       } catch (error) {
         if (this.size > limits.logBytes) throw error;
-        if (Date.now() - started <= SAVING_MS) continue;
+        if (Date.now() - started <= SAVING_MS + (error instanceof Emptied ? EMPTY_MS : 0)) continue;
         // Where the whole project is gone, it was moved or removed on purpose.
         const mayPutBack = this.isHeld && !existsSync(this.path) && existsSync(calledIn(this.path));
         if (mayPutBack && putBack(this.path)) {
@@ -168,9 +173,9 @@ export class Log {
   #load(): void {
     let kept = this.#copy.read();
     try {
-      const stats = this.#stat();
-      const text = this.#text();
-      if (this.#refillIfEmptied(text, stats)) throw new Refusal(`The log ${this.path} was empty. Try again.`);
+      let stats = this.#stat();
+      let text = this.#text();
+      if (this.#refillIfEmptied(text, stats)) [stats, text] = [this.#stat(), this.#text()];
       if (!kept && !this.header.id) kept = this.#copy.readFormer(parseHeader(text, this.path).header.id);
       this.#contents.load(text, this.path, kept);
       [this.size, this.#stamp] = [stats.size, stampOf(stats)];
@@ -181,11 +186,12 @@ export class Log {
     }
   }
 
-  /** A crash in mid-save can leave a file with nothing, or with only a part of its front matter. */
-  #refillIfEmptied(text: string, { mtimeMs }: Stats): boolean {
-    if (text.includes("\n---\n") || Math.abs(Date.now() - mtimeMs) < SAVING_MS / 2) return false;
-    const kept = new Copy(this.path).read();
+  #refillIfEmptied(text: string, stats: Stats): boolean {
+    const kept = !text.includes("\n---\n") && new Copy(this.path).read();
     if (!kept || !formatLog(kept.header).startsWith(text.replaceAll("\0", "").trim())) return false;
+    // To write while an editor is saving would lose what the person has just typed.
+    const isAtRest = Math.abs(Date.now() - stats.mtimeMs) > EMPTY_MS && stampAt(this.path) === stampOf(stats);
+    if (!isAtRest) throw new Emptied(`The log ${this.path} is empty, and may be being saved. Try again.`);
     this.#overwrite(formatLog(kept.header, kept.entries));
     return true;
   }

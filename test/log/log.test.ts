@@ -1,5 +1,16 @@
-import { appendFileSync, cpSync, existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { privateFolder } from "../../src/log/cards.ts";
 import { findLog, glance, meetingsCalledIn } from "../../src/log/folder.ts";
@@ -88,10 +99,22 @@ test("a log that a crash cut short anywhere is made whole", async () => {
   const lengths = [0, 20, whole.indexOf("First"), whole.indexOf("hunter2"), whole.length - 30];
   for (const text of [...lengths.map((length) => whole.slice(0, length)), "\0".repeat(500)]) {
     writeFileSync(log.path, text);
+    utimesSync(log.path, 1, 1);
     expect((await textsOf(log)).filter((each) => !each.includes("interrupted"))).toEqual(ALL);
     expect(read(log)).toContain("Third.");
   }
-}, 30_000);
+});
+
+test("a slow save in place is waited for, and keeps its typing", async () => {
+  const { log, whole, save } = await edited();
+  save("");
+  const reading = log.read();
+  await sleep(600);
+  expect(read(log)).toBe("");
+  save(`${whole}Mine.`);
+  await reading;
+  expect(read(log)).toBe(`${whole}Mine.`);
+});
 
 test("a torn or missing copy is made again from the log", async () => {
   const { log, buffer, save } = await edited();
