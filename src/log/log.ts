@@ -42,6 +42,7 @@ export class Log {
   #changedAt = 0;
   #openCopy?: Copy;
   #glanced?: { glance: Glance; entries: readonly Entry[]; count: number };
+  #emptied?: { stamp: string; since: number };
   #hasAppended = false;
   #patienceMs = TYPING_MS;
 
@@ -122,7 +123,7 @@ export class Log {
         return;
       } catch (error) {
         if (this.size > limits.logBytes) throw error;
-        if (Date.now() - started <= SAVING_MS + (error instanceof Emptied ? EMPTY_MS : 0)) continue;
+        if (error instanceof Emptied || Date.now() - started <= SAVING_MS) continue;
         // Where the whole project is gone, it was moved or removed on purpose.
         const mayPutBack = this.isHeld && !existsSync(this.path) && existsSync(calledIn(this.path));
         if (mayPutBack && putBack(this.path)) {
@@ -189,9 +190,13 @@ export class Log {
   #refillIfEmptied(text: string, stats: Stats): boolean {
     const kept = !text.includes("\n---\n") && new Copy(this.path).read();
     if (!kept || !formatLog(kept.header).startsWith(text.replaceAll("\0", "").trim())) return false;
-    // To write while an editor is saving would lose what the person has just typed.
-    const isAtRest = Math.abs(Date.now() - stats.mtimeMs) > EMPTY_MS && stampAt(this.path) === stampOf(stats);
-    if (!isAtRest) throw new Emptied(`The log ${this.path} is empty, and may be being saved. Try again.`);
+    // To write while an editor is saving would lose what the person has just typed. The file's own time cannot tell,
+    // since a file that is being emptied has no size before it has a new time.
+    const stamp = stampOf(stats);
+    if (this.#emptied?.stamp !== stamp) this.#emptied = { stamp, since: Date.now() };
+    if (Date.now() - this.#emptied.since < EMPTY_MS) {
+      throw new Emptied(`The log ${this.path} is empty. Name it to a command to have it filled from its copy.`);
+    }
     this.#overwrite(formatLog(kept.header, kept.entries));
     return true;
   }

@@ -99,7 +99,6 @@ test("a log that a crash cut short anywhere is made whole", async () => {
   const lengths = [0, 20, whole.indexOf("First"), whole.indexOf("hunter2"), whole.length - 30];
   for (const text of [...lengths.map((length) => whole.slice(0, length)), "\0".repeat(500)]) {
     writeFileSync(log.path, text);
-    utimesSync(log.path, 1, 1);
     expect((await textsOf(log)).filter((each) => !each.includes("interrupted"))).toEqual(ALL);
     expect(read(log)).toContain("Third.");
   }
@@ -108,6 +107,7 @@ test("a log that a crash cut short anywhere is made whole", async () => {
 test("a slow save in place is waited for, and keeps its typing", async () => {
   const { log, whole, save } = await edited();
   save("");
+  utimesSync(log.path, 1, 1);
   const reading = log.read();
   await sleep(600);
   expect(read(log)).toBe("");
