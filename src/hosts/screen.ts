@@ -10,6 +10,10 @@ const HEAD = /^\[[^\n]+\] #\d+(?: to [^\n]+)?$/m;
 /** What code adds after the entries for the facilitator alone: the action ids, and the calls that it should make. */
 const FOR_THE_MODEL = /^Actions:\n- |\bstatus\(\{(?:wait: true|since: \d+)\}\)/;
 
+/** The person has the document already. No seat can be called Discuss, so no reply can hide behind these words. */
+const DOCUMENT = /^(\[Discuss\] #\d+\n)A document that the person shares, ([^\n]+):\n[\s\S]*/;
+const REST_OF_DOCUMENT = /^\[Discuss\] #\d+\n\(continued\)/;
+
 const bold = (text: string) => `\x1b[1m${text}\x1b[22m`;
 
 /** Cuts the longest texts until all fit. */
@@ -41,14 +45,17 @@ export function resultOnScreen(result: string, { to, ask }: { to?: unknown; ask?
   const state = paragraphs.pop()?.replace(/ \(\d+ unread[^)]*\)/g, "");
   while (FOR_THE_MODEL.test(paragraphs.at(-1) ?? "") && !HEAD.test(paragraphs.at(-1) ?? "")) paragraphs.pop();
   const text = paragraphs.join("\n\n").replace(/\n\[Discuss\] Actions recorded: .*/g, "");
-  const entries = text.split(new RegExp(`(?=${HEAD.source})`, "m")).filter((entry) => HEAD.test(entry));
+  const entries = text
+    .split(new RegExp(`(?=${HEAD.source})`, "m"))
+    .filter((entry) => HEAD.test(entry) && !REST_OF_DOCUMENT.test(entry));
   // The result leaves out what the facilitator asked, since it knows. An ask that was paused reached nobody.
   const isAsked = typeof ask === "string" && (entries.length > 0 || result.includes("still speaking"));
   const asked = isAsked ? [printable(`[Facilitator] #0 to ${oneLine([to].flat().join(", "))}\n${ask}`)] : [];
-  const shown = share([...asked, ...entries.slice(-40)].map((entry) => entry.trim()));
+  const shown = share([...asked, ...entries.slice(-40)].map((entry) => entry.replace(DOCUMENT, "$1Shared: $2").trim()));
   if (!shown.length) return "";
 
-  const log = /^Log: .*\.md$/.exec(paragraphs[0] ?? "") ?? [];
+  // An opening result begins with these two.
+  const opening = paragraphs.slice(0, 2).filter((paragraph) => /^(Log: .*\.md|Running on: .*)$/.test(paragraph));
   const titled = shown.map((entry) => emphasised(entry).replace(/^(\[.+\]) #\d+/, (_, name) => bold(name)));
-  return `\n${[...titled, [state?.slice(0, 400), ...log].join("\n")].join("\n\n")}`;
+  return `\n${[...titled, [state?.slice(0, 400), ...opening.reverse()].join("\n")].join("\n\n")}`;
 }

@@ -33,6 +33,7 @@ test("replies are shown from speak and from status, harmless, and without what i
   const spoken = await shown(await open(), { to: ["all"], ask: "Well?\x07" });
   expect(spoken).toMatch(/^\n\[Facilitator\] to all\nWell\?/);
   expect(spoken).toContain(host.path);
+  expect(spoken).toMatch(/^Running on: claude-.*billed to ANTHROPIC_API_KEY/m);
   for (const text of [spoken, await shown(await host.status({ since: 1 }))]) {
     expect(text.match(/^\[s[01]\]\nRed .*alert/gm)).toHaveLength(2);
     expect(text).not.toMatch(/[^\P{Cc}\n]|\u202e|status\(|unread|Actions/u);

@@ -5,7 +5,7 @@ export const SEATS = ["../ui", "../backend-a", "../backend-b"];
 export const TYPED = `${QUESTION} ${SEATS.join(" ")}`;
 
 const toolNamed = (request, name) => request.tools.find((tool) => new RegExp(`(^|_)${name}$`, "i").test(tool));
-const call = (request, name, input) => ({ toolCalls: [{ name: toolNamed(request, name), input }] });
+export const call = (request, name, input) => ({ toolCalls: [{ name: toolNamed(request, name), input }] });
 
 export const isFacilitator = (request) => toolNamed(request, "speak") !== undefined;
 export const isStandIn = (request) => !isFacilitator(request) && toolNamed(request, "read") !== undefined;
