@@ -20,7 +20,7 @@ const shownTexts = (page, selector) => textsOf(page, `${selector} >> visible=tru
 const statesOf = (page) => textsOf(page, ".task summary > .pill");
 
 const REPLIES = {
-  ui: `- The form has no country.\n  Evidence: form.ts:1 \`fields = ['name', 'street']\`\n\n- Action 1: Send a country.\n  - Done when: the form has the field.\n\n${QUIET}`,
+  ui: `- The form has no country.\n  Evidence: form.ts:1 \`fields = ['name', 'street']\`\n\n- Action 1: Send a country.\n  - src/__init__.py:3: add it.\n  - Done when: the form has the field.\n\n${QUIET}`,
   rules: `- Action 1: Require it.\n\n${QUIET}`,
   billing: `Nothing for us.\n\n${QUIET}`,
 };
@@ -47,13 +47,16 @@ test("a closed meeting and its export open on the decision, with notes folded an
     await statesOf(page).toEqual(["ready", "waiting"]);
     await shownTexts(page, ".task .inside li").toEqual([]);
     await page.locator(".task summary").first().click();
-    await shownTexts(page, ".task .inside li").toEqual(["Done when: the form has the field."]);
+    await shownTexts(page, ".task .inside li").toEqual([
+      "src/__init__.py:3: add it.",
+      "Done when: the form has the field.",
+    ]);
 
     await isShown(page, "#entry-1").toBe(false);
     await page.getByRole("link", { name: "Chat", exact: true }).click();
     await isInSight(page, "#entry-1").toBe(true);
     await isShown(page, "#plan").toBe(false);
-    await shownTexts(page, ".notes summary").toEqual(["1 note"]);
+    await shownTexts(page, ".notes summary").toEqual(["2 notes"]);
   }
 });
 
@@ -88,7 +91,8 @@ test("the board follows ticks from the page and the command line, and a review",
 test("one project can be seen alone, and its brief copied or read in an export", async () => {
   const { shop } = await closedMeeting();
   const page = await open(await viewOf(shop), { permissions: ["clipboard-read", "clipboard-write"] });
-  await page.getByRole("radio", { name: "rules" }).check();
+  await page.locator(".seat", { hasText: "rules" }).click();
+  await isInSight(page, "#action-1-1").toBe(true);
   await shownTexts(page, ".task .id").toEqual(["rules 1"]);
   await press(page, "Copy brief");
   await isShown(page, ".copied").toBe(true);

@@ -1,10 +1,9 @@
 // The rollout: a grid of projects and stages to see it all at once, then each stage's actions in full.
 import { count } from "../../base/text.ts";
 import type { StagedAction, View } from "../../minutes/view.ts";
-import { bullets } from "../../minutes/words.ts";
 import { drawReview } from "./evidence.ts";
 import { type Html, html, icon } from "./html.ts";
-import { UNCLEAR } from "./reply.ts";
+import { drawNotes, UNCLEAR } from "./reply.ts";
 import type { Speakers } from "./speakers.ts";
 
 const STATES: Record<StagedAction["state"], { tone: string; shape?: string }> = {
@@ -86,7 +85,7 @@ data-do="${isDone ? "untick" : "tick"}" value="${wordingOf(action)}">${icon("che
   return html`<li class="task" id="${anchorOf(speakers, action)}" data-state="${state}" data-seat="${colour}" data-owners="${colour}">
 ${tick}<details><summary><bdi class="id">${id}</bdi> <div class="text">${speakers.prose(text)}${unclear && UNCLEAR}${warning}</div>
 <small>${inside}</small> <span class="pill ${STATES[state].tone}">${state}</span></summary>
-<div class="inside">${notes.length > 0 && speakers.prose(bullets(notes))}
+<div class="inside">${notes.length > 0 && drawNotes(speakers, notes)}
 ${review && drawReview(speakers, review, html`<a href="#entry-${review.n}">Reviewed</a>`)}${drawHistory(action)}</div></details></li>`;
 }
 

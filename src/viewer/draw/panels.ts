@@ -43,28 +43,32 @@ export function drawHeading(view: View): Html {
   return html`<p>${facts.filter(Boolean).join(" · ")}</p><h1 dir="auto" class="${topic.length > LONG_QUESTION && "long"}">${topic}</h1>`;
 }
 
-export const drawSeats = (speakers: Speakers, { attendees, actions, summary }: View): Html[] =>
+export const drawSeats = (speakers: Speakers, { attendees, actions, summary, decisions }: View): Html[] =>
   attendees.map(({ name, state }) => {
     const own = actions.filter(({ seat }) => seat === name);
     // After the meeting, how far a project has got says more than that it had no more to say.
     const showsProgress = summary && state === "quiet" && own.length > 0;
     const words = showsProgress ? describeProgress(own) : html`${state === "quiet" && icon("check")}${state}`;
-    return html`<div class="seat" data-seat="${speakers.colour(name)}" data-state="${!showsProgress && state}">${speakers.badge(name)}
-<bdi class="name" title="${name}">${name}</bdi> <span class="state">${words}</span></div>`;
+    const link = decisions.length > 0 && own.length > 0 && html` href="#only-${speakers.colour(name)}"`;
+    return html`<a class="seat"${link} data-seat="${speakers.colour(name)}" data-state="${!showsProgress && state}">${speakers.badge(name)}
+<bdi class="name" title="${name}">${name}</bdi> <span class="state">${words}</span></a>`;
   });
 
-/** A meeting that was held on another machine is shown with the rounds that were granted there. */
-function grantedInAll({ granted, used, summary, foreignGrants }: View): number {
-  if (!summary && used <= granted) return granted;
-  return [...foreignGrants].reduce(
-    (most, event) => Math.max(most, event.kind === "grant" ? event.grant.rounds : 0),
-    granted,
-  );
+/** A meeting that was held on another machine is shown with what was granted there. */
+function grantedInAll({ granted, used, dollars, summary, foreignGrants }: View) {
+  const total = { rounds: granted, dollars: dollars.granted };
+  if (!summary && used <= granted && dollars.spent <= dollars.granted) return total;
+  for (const event of foreignGrants) {
+    if (event.kind !== "grant") continue;
+    total.rounds = Math.max(total.rounds, event.grant.rounds);
+    total.dollars = Math.max(total.dollars, event.grant.dollars ?? 0);
+  }
+  return total;
 }
 
 export function drawMeter(speakers: Speakers, view: View): Html {
   const { used, usage, summary } = view;
-  const granted = grantedInAll(view);
+  const { rounds: granted, dollars } = grantedInAll(view);
   const asked = view.events.flatMap((event) =>
     event.kind === "ask" || event.kind === "review" ? event.to.filter((name) => speakers.seats.includes(name)) : [],
   );
@@ -77,8 +81,8 @@ export function drawMeter(speakers: Speakers, view: View): Html {
   return html`<p class="rounds"><b>${used}</b> of ${count(Math.max(used, granted), "round")}
 ${allQuiet && html`<span class="flag">${icon("check")}all quiet</span>`}</p>
 <div class="pips" aria-hidden="true">${pips}</div>
-<p class="dollars">${describeDollars(view.dollars)}</p>
-<meter value="${view.dollars.spent}" max="${view.dollars.granted}" aria-hidden="true"></meter>
+<p class="dollars">${describeDollars({ ...view.dollars, granted: dollars })}</p>
+<meter value="${view.dollars.spent}" max="${dollars}" aria-hidden="true"></meter>
 <p class="spent">${describeUsage(usage && { ...usage, cost: undefined })}</p>
 ${!summary && view.foreignGrants.size > 0 && html`<p class="spent">Approvals that were given elsewhere allow no spending here.</p>`}`;
 }

@@ -8,7 +8,8 @@ import { type Html, html } from "./html.ts";
 import type { Speakers } from "./speakers.ts";
 import { drawOutcome, partsOf } from "./summary.ts";
 
-/** Up to this many findings in all are shown unfolded. */
+/** Up to this many are shown unfolded. More would push the rest of the plan out of sight. */
+const FEW_OPEN_POINTS = 2;
 const FEW_FINDINGS = 8;
 /** A seat's earlier findings than its latest so many are left to the chat. */
 const MOST_FINDINGS = 50;
@@ -68,7 +69,8 @@ function drawDecision(speakers: Speakers, { question, summary }: Decision, isFol
     answer && html`<div class="answer">${speakers.prose(answer)}</div>`,
     choices && speakers.prose(choices),
     openPoints.length > 0 &&
-      html`<div class="open-points"><h4>Open points</h4>${speakers.prose(bullets(openPoints))}</div>`,
+      html`<details class="open-points"${(!agreed || openPoints.length <= FEW_OPEN_POINTS) && html` open`}>
+<summary>${count(openPoints.length, "open point")}</summary>${speakers.prose(bullets(openPoints))}</details>`,
   ]}</article>`;
 }
 

@@ -1,6 +1,6 @@
 import { count } from "../../base/text.ts";
 import type { EventOf } from "../../minutes/events.ts";
-import { bullets } from "../../minutes/words.ts";
+import { bullets, code } from "../../minutes/words.ts";
 import { drawFindings, drawReview } from "./evidence.ts";
 import { type Html, html, icon } from "./html.ts";
 import { message } from "./message.ts";
@@ -35,11 +35,18 @@ function drawAction(speakers: Speakers, { id, text, notes, unclear }: ActionLine
   const words = text ? speakers.prose(text) : "Withdrawn.";
   const folded =
     notes.length > 0 &&
-    html`<details class="notes"><summary>${count(notes.length, "note")}</summary>${speakers.prose(bullets(notes))}</details>`;
+    html`<details class="notes"><summary>${count(notes.length, "note")}</summary>${drawNotes(speakers, notes)}</details>`;
   return html`<li><bdi class="id">${id}</bdi> <div>${isOutdated ? html`<s>${words}</s> <small>changed later</small>` : words}${[
     unclear && UNCLEAR,
     folded,
   ]}</div></li>`;
+}
+
+/** A note tends to begin with the file that it is about. Set as code, that is easy to scan, and `__init__.py` stays whole. */
+export function drawNotes(speakers: Speakers, notes: string[]): Html {
+  const withFileAsCode = (note: string) =>
+    note.replace(/^[\w@./-]+(?::\d[\d,-]*)?(?=[:：])/, (start) => (/[./]/.test(start) ? code(start) : start));
+  return speakers.prose(bullets(notes.map(withFileAsCode)));
 }
 
 export const UNCLEAR = html`<span class="remark">${icon("alert")}Unclear: this may not be work at all, so ask before acting on it.</span>`;

@@ -1,5 +1,5 @@
 // The two views, and jumps within the page. A jump is kept in the history and not the address, which a reload repeats.
-import { element } from "./dom.ts";
+import { element, moveFocusTo } from "./dom.ts";
 import { follow, isFollowing } from "./scroll.ts";
 
 type View = "plan" | "chat";
@@ -25,18 +25,22 @@ export const showPlan = (): void => restore({ view: "plan", top: 0, following: f
 export const showLatest = (): void => restore({ view: "chat", top: 0, following: true });
 
 function goTo(target: HTMLElement): void {
+  if (element("side").matches(":popover-open")) element("side").hidePopover();
   if (target.id === "plan") showPlan();
   else if (target.id === "chat") restore({ view: "chat", top: 0, following: !element("composer").hidden });
-  else if (target.closest("main")) {
-    restore({ view: target.closest("#plan") ? "plan" : "chat", top: scrollY, following: false });
-    // It may be an action of another project than the one that is shown alone.
-    if (!target.checkVisibility()) element("only-all")?.click();
-    if (target.matches(".task")) target.querySelector("details")?.setAttribute("open", "");
-    target.scrollIntoView();
-    follow(false);
-  }
-  if (target.tabIndex < 0) target.tabIndex = -1;
-  target.focus({ preventScroll: true });
+  else if (target.closest("main")) reveal(target);
+  moveFocusTo(target);
+}
+
+function reveal(target: HTMLElement): void {
+  restore({ view: target.closest("#plan") ? "plan" : "chat", top: scrollY, following: false });
+  // It may be an action of another project than the one that is shown alone.
+  if (!target.checkVisibility()) element("only-all")?.click();
+  if (target.matches(".task")) target.querySelector("details")?.setAttribute("open", "");
+  const isProject = target.matches("[name=project]");
+  if (isProject) target.click();
+  (isProject ? element("rollout") : target).scrollIntoView();
+  follow(false);
 }
 
 /** Goes to what the address names, as soon as the page has it. */

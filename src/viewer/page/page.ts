@@ -2,7 +2,7 @@
 import type { State, Update } from "../protocol.ts";
 import "./buttons.ts";
 import { hasDraft, isWriting, updateComposer } from "./composer.ts";
-import { element } from "./dom.ts";
+import { element, moveFocusTo } from "./dom.ts";
 import { currentView, goToWanted, showLatest, showPlan } from "./navigation.ts";
 import { applyPatch } from "./patch.ts";
 import { isFollowing } from "./scroll.ts";
@@ -51,11 +51,7 @@ function offerNewer({ newer, stays }: State): void {
 }
 
 /** The control that had the keyboard is gone, as Stop is when the turns end. */
-function refocus(): void {
-  const target = element(element("composer").hidden ? currentView() : "words");
-  if (target.tabIndex < 0) target.tabIndex = -1;
-  target.focus({ preventScroll: true });
-}
+const refocus = (): void => moveFocusTo(element(element("composer").hidden ? currentView() : "words"));
 
 /** Tells a screen reader how new entries begin. The chat itself is no live region, or it would read out every redraw. */
 function announce(items: Element[]): void {
