@@ -56,6 +56,12 @@ test("in Arabic and Hebrew, prose and tasks run right to left, and code left to 
   await directions("main code").toEqual(["ltr", "ltr", "ltr", "ltr"]);
 });
 
+test("in Chinese, bold and mentions need no spaces around them", async () => {
+  const shop = await project();
+  writeLog(shop.cwd, "a.md", {}, [{ from: "ui", text: "**回退：**关闭开关，请@ui确认。" }]);
+  await textsOf(await open(await viewOf(shop)), ".prose :is(strong, .mention)").toEqual(["回退：", "@ui"]);
+});
+
 test("a copied log keeps its own date and place, and a stray file is no meeting", async () => {
   const shop = await project();
   writeLog(shop.cwd, "new.md", {}, chatter.slice(0, 1));

@@ -1,10 +1,13 @@
 import MarkdownIt from "markdown-it";
+import cjkFriendly from "markdown-it-cjk-friendly";
 import { printable } from "../../base/text.ts";
 import { escapeHtml } from "./html.ts";
 
 /** Markdown that runs nothing and fetches nothing. `prose` turns plain text, outside code, into markup. */
 export function inertMarkdown(prose: (text: string) => string) {
   const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true }).disable("reference");
+  // Without it, bold that ends in full-width punctuation and runs on, as Chinese and Japanese do, keeps its stars.
+  markdown.use(cjkFriendly);
   markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
   markdown.validateLink = (url) => /^https?:\/\//i.test(url);
 

@@ -4,6 +4,9 @@ import { inertMarkdown } from "./markdown.ts";
 
 const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
+/** A character that would be part of the same word. Chinese and Japanese put no space around a mention. */
+const WORD = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}]`;
+
 const ICONS = new Map([
   [FACILITATOR, "chair"],
   [YOU, "person"],
@@ -23,8 +26,8 @@ export class Speakers {
     // Longest first, since one seat's name may begin with another's.
     const names = [...this.seats, YOU, FACILITATOR].filter(Boolean).sort((a, b) => b.length - a.length);
     // A name that runs on, as in @ui-kit or @ui/forms, is something else.
-    const runsOn = String.raw`[-_./]?[\p{L}\p{N}]`;
-    this.#mention = new RegExp(`(?<![\\p{L}\\p{N}])@(${names.map(literal).join("|")})(?!${runsOn})`, "giu");
+    const runsOn = `[-_./]?${WORD}`;
+    this.#mention = new RegExp(`(?<!${WORD})@(${names.map(literal).join("|")})(?!${runsOn})`, "giu");
     for (const name of this.seats) this.#initials.set(name, initialsOf(name, [...this.#initials.values()]));
   }
 
