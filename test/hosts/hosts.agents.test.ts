@@ -142,3 +142,14 @@ test.each(["codex", "gemini"])("%s passes on the variables that choose a model a
   await runIn(box, name, hosts[name].args, { cwd: shop(box), stdin: "ignore" });
   expect(parseEnv(readFileSync(box.path("given"), "utf8"))).toMatchObject(variables);
 });
+
+test("codex offers the verbs in the first turn, though the server is slow to start", async () => {
+  const box = sandbox({ packages: ["agents"] });
+  const model = await startModel(() => "Nothing to do.", { wires });
+  onTestFinished(() => model.close().finally(box.remove));
+  pointAt(box, "codex", model.url);
+  await discuss(box, "install", "codex");
+  edit(box.path("home/.local/share/discuss/program/node"), "exec ", "command -p sleep 3; exec ");
+  await runIn(box, "codex", hosts.codex.args, { cwd: shop(box), stdin: "ignore" });
+  expect(model.requests.map(isFacilitator)).toEqual([true]);
+});
