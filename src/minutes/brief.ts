@@ -1,6 +1,7 @@
 // One project's hand-off, for a coding agent that was not at the meeting.
 import { oneLine, shellWord, visible } from "../base/text.ts";
 import type { EventOf } from "./events.ts";
+import { distinct } from "./recorded.ts";
 import { describeDecisions } from "./summary.ts";
 import { type Evidence, type Finding, hasNotHeardPerson, type SeatView, type StagedAction, type View } from "./view.ts";
 import { actionText, bullets, checklistItem, code, describeOutcome, describePlace, describeState } from "./words.ts";
@@ -22,7 +23,8 @@ export function writeBrief(view: View, summary: EventOf<"summary">, seat: SeatVi
       kept.map((action) => `${action.id} (stage ${action.stage}): ${actionText(action)} [${action.state}]`),
     );
   };
-  const findings = (keep: (finding: Finding) => boolean) => bullets(view.findings.filter(keep).map(describeFinding));
+  const findings = (keep: (finding: Finding) => boolean) =>
+    bullets(distinct(view.findings).filter(keep).map(describeFinding));
 
   const sections = {
     Decision: describeDecisions(view.decisions),

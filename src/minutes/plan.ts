@@ -1,6 +1,7 @@
 // The whole plan as markdown, for a pull request, a ticket or a decision record.
 import { oneLine, visible } from "../base/text.ts";
 import type { EventOf } from "./events.ts";
+import { distinct } from "./recorded.ts";
 import { describeDecisions, stagedChecklist } from "./summary.ts";
 import type { Evidence, Finding, StagedAction, View } from "./view.ts";
 import { bullets, caveatsOn, checklistItem, code, describeOutcome, placeOf } from "./words.ts";
@@ -13,7 +14,7 @@ export function writePlan(view: View, summary: EventOf<"summary">, linkTo: (item
     Decision: describeDecisions(view.decisions),
     "Who does what": stagedChecklist(view.stages, withNotes),
     "Open points": bullets(summary.openPoints),
-    Findings: bullets(view.findings.map((finding) => describeFinding(finding, linkTo))),
+    Findings: bullets(distinct(view.findings).map((finding) => describeFinding(finding, linkTo))),
   };
   const parts = [
     `# ${title}`,

@@ -72,6 +72,13 @@ export function recordReading(reading: Reading, reply: CheckedReply, actions: Ac
 export const citationsOf = ({ findings, reviews }: Reading): Citation[] =>
   [...findings, ...reviews].flatMap(({ evidence }) => evidence);
 
+/** A finding that its seat made again, as in a follow-up, stands once: in its first place, as it was last checked. */
+export function distinct(findings: Finding[]): Finding[] {
+  const keyOf = ({ seat, text, evidence }: Finding) =>
+    JSON.stringify([seat, text, evidence.map(({ path, quote }) => [path, quote])]);
+  return [...new Map(findings.map((finding) => [keyOf(finding), finding])).values()];
+}
+
 /** A comment may only promise the work. */
 export const showsWork = (verdict?: Pick<Verdict, "path" | "comment" | "removed">): boolean =>
   Boolean(verdict?.path && (!verdict.comment || verdict.removed));

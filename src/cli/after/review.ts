@@ -10,6 +10,7 @@ import { print } from "../logs.ts";
 import { typedGrant } from "../run/options.ts";
 import { exitCodes } from "../run/outcome.ts";
 import { Terminal } from "../run/terminal.ts";
+import { decidedMeetings } from "./decided.ts";
 import { rootsFor, seatMeant } from "./seats.ts";
 import { describeRollout, statusJson } from "./status.ts";
 
@@ -38,7 +39,7 @@ export async function reviewBuilt(words: string[], options: Options): Promise<vo
     task: meetings.reviewing,
   });
   try {
-    const path = meetings.pickLog(options.log, ({ outcome }) => outcome !== undefined);
+    const [{ path }] = await decidedMeetings(options.log);
     const active = (await registry.enter(path)) as meetings.ActiveMeeting;
     const result = await hold(registry, active, { words, options, terminal, signal: interruption.signal });
     terminal.close();

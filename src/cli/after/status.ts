@@ -1,10 +1,10 @@
-import { Refusal } from "../../base/refusal.ts";
 import { count, oneLine, shellWord } from "../../base/text.ts";
-import { Meeting, markDone, meetingsMeant, pickLog } from "../../meeting/index.ts";
+import { Meeting, markDone, pickLog } from "../../meeting/index.ts";
 import { findAction } from "../../minutes/actions.ts";
 import type { StagedAction, View } from "../../minutes/view.ts";
 import { actionText, describePlace, describeState } from "../../minutes/words.ts";
 import { print } from "../logs.ts";
+import { decidedMeetings } from "./decided.ts";
 
 /** An action as `--json` prints it, here and in `run` and `review`. */
 export function actionJson({
@@ -71,7 +71,9 @@ function describeAction(action: StagedAction): string {
 
 /** `discuss done` */
 export async function done(words: string[], options: { ref?: string; undo?: boolean; log?: string }): Promise<void> {
-  const meeting = await meetingWith(words, options.log);
+  // Ids such as "api 1" recur in every meeting. The latest is meant, as it is by `status`.
+  const decided = await decidedMeetings(options.log);
+  const [meeting = decided[0], ...earlier] = decided.filter((each) => actionsIn(words, each));
   const before = new Map(meeting.view.actions.map(({ id, state }) => [id, state]));
   const ids = await markDone(meeting, idsIn(words, meeting.view), options);
 
@@ -83,12 +85,15 @@ export async function done(words: string[], options: { ref?: string; undo?: bool
     some.length ? [title, ...some.map((action) => `  ${action.id}: ${oneLine(actionText(action), 300)}`)] : [];
   const isTicked = options.undo && decisions.some(({ summary }) => summary.ticked.some((id) => ids.includes(id)));
   const lines = [
-    ...marked.map((action) => `${action.id}: ${describeState(action)}.`),
+    ...marked.flatMap((action) => [`${action.id}: ${oneLine(actionText(action), 300)}`, `  ${describeState(action)}.`]),
     ...list("Now ready:", became("waiting", "ready")),
     ...list("Waiting again:", became("ready", "waiting")),
     ...(isTicked ? ["Its box in the log is still ticked, and no longer counts."] : []),
     ...(actions.every(({ state }) => state === "done") ? ["Every action is done."] : []),
     `Log: ${meeting.path}`,
+    ...earlier
+      .filter((each) => !options.undo && actionsIn(words, each)?.some(({ state }) => state !== "done"))
+      .map(({ path }) => `An earlier meeting has that still to do. To mark it there, add: --log ${shellWord(path)}`),
   ];
   print(lines.join("\n"));
 }
@@ -109,17 +114,8 @@ function idsIn(words: string[], { actions }: View): string[] {
   return isNamed ? ids : [...ids, seat.join(" ")];
 }
 
-/** Ids such as "api 1" recur in every meeting, so where two have that action still to do, it does not guess. */
-async function meetingWith(words: string[], log?: string): Promise<Meeting> {
-  const latest = await Meeting.open(pickLog(log, ({ outcome }) => outcome !== undefined));
-  const others = meetingsMeant(log).filter(({ path, outcome, deleted }) => outcome && !deleted && path !== latest.path);
-  const opened = await Promise.all(others.slice(0, 5).map(({ path }) => Meeting.open(path)));
-  const hasOpen = ({ view }: Meeting) =>
-    idsIn(words, view).every((id) => (findAction(view.actions, id)?.state ?? "done") !== "done");
-  const rivals = opened.filter((meeting) => meeting.view.summary?.agreed && hasOpen(meeting));
-  if (!rivals.length) return latest;
-  const listed = [latest, ...rivals].map(({ path, view }) => `  --log ${shellWord(path)}\n    ${oneLine(view.topic)}`);
-  throw new Refusal(
-    `An earlier meeting also has that action, so nothing was marked. Add one of:\n${listed.join("\n")}`,
-  );
+/** The actions that those words name in a meeting, if it has them all. */
+function actionsIn(words: string[], { view }: Meeting): StagedAction[] | undefined {
+  const actions = idsIn(words, view).map((id) => findAction(view.actions, id));
+  return actions.every((action) => action !== undefined) ? actions : undefined;
 }
