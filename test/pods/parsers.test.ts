@@ -3,11 +3,12 @@ import { describe, expect, test } from "vitest";
 import { Refusal } from "../../src/base/refusal.ts";
 import { encode } from "../../src/minutes/events.ts";
 import { bundle } from "../../src/pods/client/bundle.ts";
-import { formatCard, nameOf, newKeys, parseCard } from "../../src/pods/client/card.ts";
+import { formatCard, isSignedBy, nameOf, newKeys, parseCard } from "../../src/pods/client/card.ts";
 import { MESSAGE_BYTES, safeUrl } from "../../src/pods/client/http.ts";
 import { membersOf } from "../../src/pods/client/listing.ts";
 import { dateAfter, partsOf, seal, unseal } from "../../src/pods/client/message.ts";
 import { readPlain } from "../../src/pods/client/plain.ts";
+import { signedReply } from "../../src/pods/driver/replies.ts";
 import { fromHost, seatsOf } from "../../src/pods/guest/incoming.ts";
 import { fuzzing } from "../support/fuzz.mjs";
 
@@ -29,6 +30,21 @@ describe("a signed message", () => {
         expect(open(reversed)).toEqual({ ...sent, sender: keys.key, recipient: INBOX });
       }),
     );
+  });
+
+  test("carries a verdict's newer flags in a way that a peer on 0.1.0 still verifies", () => {
+    const evidence = [{ of: "abcdefgh", path: "a.ts", line: 1, unmerged: true, comment: true, outdated: true }];
+    const sealed = JSON.parse(
+      seal({ ...letter, intent: "reply", checked: { evidence }, caveats: evidence }, keys, INBOX),
+    );
+    // The text whose signature 0.1.0 checks.
+    const checked = { evidence: [{ of: "abcdefgh", path: "a.ts", line: 1, unmerged: true }] };
+    const head = { intent: "reply", meeting: "m", sender: keys.key, recipient: INBOX, sequence: 1 };
+    const known = JSON.stringify({ ...head, checked, datePublished: date, author: "A", text: "Hello" });
+    expect(isSignedBy(keys.key, known, sealed.signature)).toBe(true);
+
+    expect(signedReply([{ signed: open(sealed) }], 0, 1).checked.evidence).toEqual(evidence);
+    expect(open({ ...sealed, caveats: [{ slight: true }] })).not.toHaveProperty("caveats");
   });
 
   test("is refused once any field is changed, added or taken out", () => {

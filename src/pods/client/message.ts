@@ -56,7 +56,14 @@ const messageSchema = z.object({
   comment: z.optional(z.string()),
   hasPart: z.optional(z.array(partSchema)),
 });
-export type Message = z.infer<typeof messageSchema>;
+
+/**
+ * For each verdict in `checked`, its further flags. A peer on 0.1.0 drops fields that it does not know before it
+ * verifies a message, so these have a signature of their own, which ties them to the message.
+ */
+const caveatsSchema = z.array(z.object({ mergeUnknown: flag, outdated: flag, comment: flag, slight: flag }));
+
+export type Message = z.infer<typeof messageSchema> & { caveats?: z.infer<typeof caveatsSchema> };
 
 /** A message before it is addressed and signed. */
 export type Letter = Omit<Message, "sender" | "recipient">;
@@ -84,7 +91,9 @@ export const fieldsOf = (node: unknown): Record<string, unknown> =>
 export function seal(letter: Letter, from: Keys, recipient: string): string {
   const message = messageSchema.parse({ ...letter, sender: from.key, recipient });
   const signature = signatureOf(JSON.stringify(message), from);
-  return JSON.stringify({ "@context": CONTEXT, ...toNode(message), signature });
+  const caveats = letter.caveats && caveatsSchema.parse(letter.caveats);
+  const caveatsSignature = caveats && signatureOf(JSON.stringify([signature, caveats]), from);
+  return JSON.stringify({ "@context": CONTEXT, ...toNode(message), signature, caveats, caveatsSignature });
 }
 
 /** The message in a document, if it is for this inbox and one of those keys signed it. */
@@ -95,7 +104,11 @@ export function unseal(document: unknown, inbox: string, keys: string[]): Messag
     ...fields,
     hasPart: Array.isArray(hasPart) ? hasPart.map(fieldsOf) : hasPart,
   });
-  return data && isSignedBy(data.sender, JSON.stringify(data), signature) ? data : undefined;
+  if (!data || !isSignedBy(data.sender, JSON.stringify(data), signature)) return undefined;
+  const caveats = caveatsSchema.safeParse(fields.caveats).data;
+  const areSigned =
+    caveats && isSignedBy(data.sender, JSON.stringify([signature, caveats]), String(fields.caveatsSignature));
+  return areSigned ? { ...data, caveats } : data;
 }
 
 export function partsOf({ hasPart, position, datePublished, author, text, comment }: Message): Part[] {

@@ -1,6 +1,10 @@
 import { oneLine } from "../../base/text.ts";
 import { type Reply, TurnFailure } from "../../stand-ins/stand-in.ts";
 import type { Received } from "../client/inbox.ts";
+import type { Message } from "../client/message.ts";
+
+const verdictsIn = ({ checked, caveats }: Message) =>
+  checked?.evidence.map((verdict, i) => ({ ...verdict, ...caveats?.[i] })) ?? [];
 
 /**
  * The guest's answer to that ask, once it has come. An answer that came too late for an earlier ask, after `answered`,
@@ -19,7 +23,7 @@ export function signedReply(received: Received[], answered: number, ask: number)
   return {
     text: all.map(({ text }) => text).join("\n\n"),
     cut: reply.cut && "its stand-in stopped before it had finished",
-    checked: { commit: reply.checked?.commit, evidence: all.flatMap(({ checked }) => checked?.evidence ?? []) },
+    checked: { commit: reply.checked?.commit, evidence: all.flatMap(verdictsIn) },
   };
 }
 

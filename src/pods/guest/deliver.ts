@@ -46,10 +46,11 @@ export async function deliver(attendance: Attendance, delivery: Delivery): Promi
     return excuse("its owner withheld the reply.");
   }
 
-  const { text, cut, commit, evidence } = result;
+  const { text, cut, commit } = result;
+  const evidence = result.evidence?.slice(0, MOST_VERDICTS);
   const said = { ...envelope, text: fitted(text), cut, confidential: confidential || undefined };
   const letter: Letter = chaired
-    ? { ...said, intent: "reply", checked: evidence && { commit, evidence: evidence.slice(0, MOST_VERDICTS) } }
+    ? { ...said, intent: "reply", checked: evidence && { commit, evidence }, caveats: evidence }
     : { ...said, text: fitted(sharedText(result)), intent: "chat", topic, position: said.sequence };
   try {
     await send(letter);
