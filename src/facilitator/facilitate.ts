@@ -19,7 +19,7 @@ export interface Ending {
   usage?: Usage;
   /** Why it wrote no summary, unless the person interrupted it. */
   failure?: string;
-  /** That cause was the end of the grant's dollars. */
+  /** The end of the grant's dollars kept the meeting from agreeing. */
   isOutOfMoney?: boolean;
 }
 
@@ -51,6 +51,8 @@ export async function startFacilitator(
   /** Requests made with no dollars left. One is for the summary; a person who is there may first be asked for more. */
   let overdrawn = 0;
   const isOutOfMoney = () => overdrawn >= (person.absent ? 1 : 2) && !registry.approvals.dollarsLeft(active);
+  const wasToldToClose = () =>
+    Boolean(person.absent) && isClosed() && !meeting.view.summary?.agreed && !registry.approvals.dollarsLeft(active);
   const isStopped = () => meeting.view.held;
   /** Why no further request is made, though the meeting has no new summary. */
   function deadEnd(): string | undefined {
@@ -104,7 +106,7 @@ export async function startFacilitator(
       const text = `The facilitator used a further ${describeUsage(usage) || `$${usage.cost}`}.`;
       await meeting.append(() => [{ kind: "note", text, usage }]);
     }
-    return { usage: spending.total, failure, isOutOfMoney: failure !== undefined && isOutOfMoney() };
+    return { usage: spending.total, failure, isOutOfMoney: failure ? isOutOfMoney() : wasToldToClose() };
   }
 
   return { about: model.about, run, close: () => model.close() };

@@ -36,7 +36,8 @@ const CARRY_MS = 2 * 60_000;
 
 /** What one server may spend across its meetings, so that turning to another is no way round the person. */
 export class Approvals {
-  readonly #followed = new Set<ActiveMeeting>();
+  /** Each meeting, and the dollars that turns in the others have taken from its grant while they ran side by side. */
+  readonly #followed = new Map<ActiveMeeting, { spentElsewhere: number }>();
   /** Dollars that several registries share until the person approves, as a guest's conversations do. */
   readonly #shared?: { dollars: number };
   /** The person's latest word on spending more: none yet to a request, a no, or a stop. A yes clears it. */
@@ -52,7 +53,7 @@ export class Approvals {
   follow(active: ActiveMeeting): void {
     const { meeting, turns } = active;
     let heard = meeting.lastNumber;
-    this.#followed.add(active);
+    this.#followed.set(active, { spentElsewhere: 0 });
     meeting.on("change", () => {
       const { view } = meeting;
       const added = view.events.slice(view.events.findLastIndex(({ n }) => n <= heard) + 1);
@@ -63,6 +64,10 @@ export class Approvals {
     });
     turns.on("spend", (amount) => {
       if (this.#shared && meeting.view.answer?.kind !== "grant") this.#shared.dollars -= amount;
+      for (const [other, account] of this.#followed) {
+        const isSpending = other.turns.running.size > 0 || other === this.#last?.active;
+        if (other !== active && isSpending) account.spentElsewhere += amount;
+      }
       this.#wrapUpIfSpent();
     });
   }
@@ -80,10 +85,13 @@ export class Approvals {
     const asked = view.events.findLast(({ n, kind }) => kind === "pause" && n < event.n);
     if (asked?.kind !== "pause" || !asked.pause.rounds) return;
     this.#standing = undefined;
+    this.#followed.set(active, { spentElsewhere: 0 });
     this.noteSpending(active);
   }
 
   noteSpending(active: ActiveMeeting): void {
+    // Its ask has just lowered its grant to what the last meeting had left.
+    if (this.#last?.active !== active) this.#followed.set(active, { spentElsewhere: 0 });
     this.#last = { active, at: Date.now() };
   }
 
@@ -98,17 +106,18 @@ export class Approvals {
   }
 
   /** Counts what running turns and our own facilitator have spent, though no entry shows it yet. */
-  dollarsLeft({ meeting }: ActiveMeeting): number {
-    const { view, unlogged } = meeting;
-    const running = [...this.#followed].reduce((sum, { turns }) => sum + turns.unloggedDollars, 0);
-    const own = view.dollars.left - running - dollarsOf(unlogged);
+  dollarsLeft(active: ActiveMeeting): number {
+    const { view, unlogged } = active.meeting;
+    const elsewhere = this.#followed.get(active)?.spentElsewhere ?? 0;
+    const own = view.dollars.left - active.turns.unloggedDollars - dollarsOf(unlogged) - elsewhere;
     const shared = view.answer?.kind === "grant" ? undefined : this.#shared?.dollars;
     return Math.max(0, Number(Math.min(own, shared ?? own).toFixed(6)));
   }
 
   #wrapUpIfSpent(): void {
-    for (const active of this.#followed)
+    for (const active of this.#followed.keys()) {
       if (active.turns.running.size && !this.dollarsLeft(active)) active.turns.wrapUp();
+    }
   }
 
   /** What can be spent without asking. After a no or a stop, even the rounds that are left need a yes. */
@@ -145,7 +154,7 @@ export class Approvals {
     const { view } = active.meeting;
     // At the opening, one dialog covers every seat.
     const seats = [...new Set([...(view.used || !speakers.length ? speakers : active.seats), ...joins])];
-    const guests = unapprovedGuests(seats, view);
+    const guests = [...unapprovedGuests(seats, view), ...(documents.length ? peersNotToldOfDocuments(view) : [])];
     const files = documents.map(({ path }) => ({ name: path, file: path }));
     const shares = await sharedWith(guests, active.meeting, [...active.seats, ...joins], documents.length > 0);
     return {
@@ -159,6 +168,15 @@ export class Approvals {
 
 const unapprovedGuests = (seats: Seat[], { guests }: View): string[] =>
   seats.flatMap((seat) => words.guestOf(seat) ?? []).filter((guest) => !guests.has(guest));
+
+/** How a grant records that a peer may be sent shared documents. */
+const withDocuments = (guest: string): string => `${guest} with documents`;
+
+/** Peers whom the person let in before there was any document. One may be ignored by git, so they are asked again. */
+const peersNotToldOfDocuments = ({ seats, guests }: View): string[] =>
+  seats
+    .flatMap((seat) => (seat.peer && words.guestOf(seat)) || [])
+    .filter((guest) => guests.has(guest) && !guests.has(withDocuments(guest)));
 
 /** What a peer among these guests would see besides the meeting's own talk. */
 async function sharedWith(guests: string[], { view, log }: Meeting, seats: Seat[], bringsDocuments: boolean) {
@@ -254,10 +272,11 @@ async function approve(meeting: Meeting, needs: Needs, pause?: EventOf<"pause">)
   if (!pause && !needs.rounds && !needs.guests.length) return;
   // From the meeting as they were shown it: rounds that were spent since must not make the yes a larger one.
   const total = offerFor(meeting.view, needs);
+  const guests = [...needs.guests, ...(needs.shares?.includes("documents") ? needs.guests.map(withDocuments) : [])];
   await meeting.append(({ answer }) => {
     if (pause && answer?.kind === "grant" && answer.n > pause.n) return [];
     const text = needs.rounds ? `The person approved ${describeGrant(total)}.` : "The person approved.";
-    return [{ kind: "grant", text, grant: signGrant(meeting.log.header, total, needs.guests) }];
+    return [{ kind: "grant", text, grant: signGrant(meeting.log.header, total, guests) }];
   });
 }
 

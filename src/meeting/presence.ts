@@ -11,6 +11,7 @@ export class FacilitatorPresence {
   readonly #meeting: Meeting;
   readonly #live = { ask: 0, activity: "", text: String(process.pid) };
   #file?: ReturnType<typeof publishLive>;
+  #staying?: NodeJS.Timeout;
 
   constructor(meeting: Meeting) {
     this.#meeting = meeting;
@@ -28,7 +29,15 @@ export class FacilitatorPresence {
     }
   }
 
+  /** Says so until `end`, for a guest, which listens for as long as it attends. */
+  stay(): void {
+    this.#staying ??= setInterval(() => this.#beat(), BEAT_MS).unref();
+    this.#beat();
+  }
+
   end(): void {
+    clearInterval(this.#staying);
+    this.#staying = undefined;
     this.#file?.end();
     this.#file = undefined;
   }

@@ -69,6 +69,30 @@ test("a Claude, a Codex, a Gemini and an OpenCode seat reach one summary", async
   await expect.poll(() => stillRunning(processes)).toEqual([]);
 });
 
+test("each of the four joins late, has a doubtful reply read back, and keeps its session when another joins", async () => {
+  const { box, model, host } = await mixed((seat, { lastUserText }) => {
+    if (lastUserText.includes("In doubt:")) return `Evidence: main.ts:1 \`only${seat} = true\``;
+    return lastUserText.includes("Any objection?") ? QUIET : `Evidence: main.ts:1 \`nothing like this\`\n${QUIET}`;
+  });
+  box.write({
+    "shop/.discuss/seats/First.md": "---\nagent: api\n---\n",
+    "shop/.discuss/seats/Last.md": "---\nagent: api\n---\n",
+    "home/.config/discuss/config.json": '{"callSeconds": 100}',
+  });
+  await host.speak({ ...opening, seats: ["First"], ask: "Any objection?" });
+  const { text } = await host.speak({ seats: names, to: names, ask: "What would you change?" });
+  expect(text.match(/Evidence found/g), text).toHaveLength(4);
+  await host.speak({ seats: ["Last"], to: names, ask: "Any objection?" });
+
+  for (const [agent, name] of Object.entries(seats)) {
+    const [first, readBack, last, ...more] = model.requests.filter(({ text }) => text.includes(`You are ${name},`));
+    expect(first.lastUserText, agent).toMatch(/Any objection\?[\s\S]*joined the meeting/);
+    expect(readBack.lastUserText, agent).toContain("was not found there");
+    expect([last.system, more], agent).toEqual([first.system, []]);
+    expect(last.lastUserText, agent).toMatch(/^(?![\s\S]*What would you change)[\s\S]*Last joined the meeting/);
+  }
+});
+
 test("none of the four outlives a server that is killed in mid-turn", async () => {
   const { model, host } = await mixed(() => ({ hang: true }));
   host.speak(opening).catch(() => {});

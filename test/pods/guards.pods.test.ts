@@ -1,6 +1,8 @@
 import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Meeting } from "../../src/meeting/meeting.ts";
+import { facilitatorOf } from "../../src/meeting/presence.ts";
+import { costing } from "../support/costing.mjs";
 import { listInbox, readInbox } from "../support/solid.mjs";
 import { introduce } from "./people.mjs";
 import { askFrom, CITING, drop, dropAs, openToAll, RULES, useWorld } from "./world.ts";
@@ -132,6 +134,22 @@ test("a peer cannot pose as the owner, set bookkeeping, or get more rounds by op
   await guest.prints("discuss approve", 3);
   await expect.poll(() => textsIn(ann)).toHaveLength(9);
   expect(world.model.requests).toHaveLength(9);
+});
+
+test("a guest's conversations share one grant of dollars", async () => {
+  const [ann, bo] = await world.users("jss:ann", "jss:bo");
+  await introduce(ann, bo);
+  world.script = (request) => costing(2.5, request, { text: "Dear." });
+  const guest = await bo.attend();
+  for (const n of [1, 2]) {
+    await dropAs(ann, bo, askFrom(ann, bo, "More.", { meeting: `m${n}` }));
+    await expect.poll(() => textsIn(ann)).toHaveLength(n);
+  }
+  await dropAs(ann, bo, askFrom(ann, bo, "More.", { meeting: "m3" }));
+  await guest.prints("discuss approve");
+  expect(bo.log()).toContain("approve more rounds and dollars");
+  expect(world.model.requests).toHaveLength(2);
+  expect(bo.logs().map((log) => facilitatorOf(log)?.isWaiting)).toEqual([true, true, true]);
 });
 
 test("a workspace answers no plain bot, no forgotten peer, and nobody while its owner cannot review", async () => {

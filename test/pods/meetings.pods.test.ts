@@ -201,6 +201,34 @@ test("a remote workspace joins local seats, and its owner sees each reply before
   expect(bo.logs()).toHaveLength(1);
 });
 
+test("a peer that joins is approved, is told of documents and memory, and is sent nobody's notes", async () => {
+  const [ann, bo] = await world.users("jss:ann", "jss:bo");
+  await introduce(ann, bo, "--no-review");
+  ann.box.write({ "work/ui/form.ts": "send({ zip });\n", "work/design.md": "Orders carry a PASSPORT.\n" });
+  bo.box.write({ "work/api/rules.ts": "// check(order.countryCode)\n" });
+  world.script = (request) =>
+    speakerOf(request) === "ui"
+      ? `- Action 1: Send it.\n  - SPARE gift cards.\n\n${QUIET}`
+      : `Evidence: rules.ts:1 \`check(order.countryCode)\`\n${QUIET}`;
+  await bo.attend("api");
+  const host = await ann.host();
+  const asked = () => host.dialogs.map(({ message }) => message);
+  await host.speak({ topic: "First?", seats: ["ui"], to: ["all"], ask: "Well?" });
+  await host.summarize({ decision: "Later." });
+  await host.speak({ topic: "Second?", seats: ["ui"], to: ["all"], ask: "Well?" });
+
+  const { text } = await host.speak({ seats: [bo.name], to: [bo.name], ask: "And you?" });
+  expect(text).toContain("as checked by the guest: `rules.ts:1` (in a comment)");
+  expect(asked()).toEqual([expect.stringMatching(/^Send this whole meeting.*\? Your other seats remember[^.]*\.$/)]);
+  await host.speak({ to: [bo.name], ask: "And this?", with: ["design.md"] });
+  await host.speak({ to: [bo.name], ask: "Once more?", with: ["design.md"] });
+  expect(asked().slice(1)).toEqual([expect.stringContaining("That includes the documents that you share.")]);
+
+  const heard = world.turnsOf(bo).at(-1).text;
+  expect(heard).toMatch(/Action 1: Send it\.[\s\S]*PASSPORT/);
+  expect(heard + JSON.stringify(await readInbox(bo.pod))).not.toMatch(/SPARE|First\?/);
+});
+
 test("a guest's stand-in can be Claude Code", async () => {
   const [ann, bo] = await world.users("jss:ann", "jss:bo");
   await introduce(ann, bo, "--no-review");

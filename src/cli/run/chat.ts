@@ -126,8 +126,9 @@ export class Chat {
         : oneLine(`is ${activity || "thinking"}`, room);
       return `${spinner} ${this.#name(seat)} ${paint("dim", words)}`;
     });
-    if (!doing.length && !isAsking) doing.push(`${spinner} ${this.#name(FACILITATOR)} ${paint("dim", "is thinking")}`);
-    const { used, granted } = meeting.view;
+    const { used, granted, held } = meeting.view;
+    const thinking = `${spinner} ${this.#name(FACILITATOR)} ${paint("dim", "is thinking")}`;
+    if (!doing.length && !isAsking) doing.push(held ? paint("dim", "Stopped until you say something.") : thinking);
     const spent = meeting.view.dollars.spent + turns.unloggedDollars + dollarsOf(meeting.unlogged);
     const hint = isAsking ? "" : "type to cut in";
     const facts = [

@@ -105,6 +105,7 @@ async function step(attendance: Attendance, job: Job): Promise<string | undefine
     const { registry, active, record } = job.entered;
     job.conversation = new Conversation(attendance, registry, active, { peer, meeting, record });
     attendance.follow(active.meeting);
+    active.presence.stay();
   }
   const { entered, conversation } = job;
   if (!conversation) return undefined;
