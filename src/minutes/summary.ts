@@ -53,13 +53,22 @@ const unheardPerson = (view: View): string[] =>
     .filter((attendee) => hasNotHeardPerson(attendee, view))
     .map(({ name }) => `${name} holds an action, and has not read the person's latest words (#${view.said?.n}).`);
 
-/** In a follow-up, the earlier stages stand for every action that is not given a stage again. */
+/** In a follow-up, the earlier stages stand and new actions follow them, unless the whole order is given again. */
 function orderOf({ actions, decisions }: View, given: string[][]): string[][] {
   const order = given.map((ids) => ids.map((id) => knownId(actions, id)));
   const earlier = decisions.at(-1)?.summary.stages ?? [];
   const staged = new Set(earlier.flat());
-  const onlyAdds = !order.flat().some((id) => staged.has(id));
-  return onlyAdds ? [...earlier, ...order] : [...order, ...earlier];
+  const ordered = new Set(order.flat());
+  if (![...ordered].some((id) => staged.has(id))) return [...earlier, ...order];
+
+  // Wherever code put these, it could let an action ship ahead of what it waits on.
+  const missing = actions.filter(({ id, state }) => staged.has(id) && !ordered.has(id) && state !== "done");
+  if (missing.length) {
+    throw new Refusal(
+      `order leaves out ${missing.map(({ id }) => id).join(", ")}. The stages were ${JSON.stringify(earlier)}. Call summarize again with every action that is not done, or with only the new ones, which then follow those stages.`,
+    );
+  }
+  return [...earlier.map((ids) => ids.filter((id) => !ordered.has(id))), ...order];
 }
 
 function knownId(actions: Action[], id: string): string {
@@ -89,15 +98,22 @@ export function describeDecisions(decisions: View["decisions"]): string {
   return decisions.map(describeDecision).join("\n\n");
 }
 
-function describeDecision({ question, summary }: View["decisions"][number], i: number): string {
+/** Code cannot tell whether a follow-up settled an earlier open point, so those stay with their decision. */
+function describeDecision({ question, summary }: View["decisions"][number], i: number, all: View["decisions"]): string {
   const label = i ? "Follow-up, which amends the above" : "First question";
-  return `### ${label}: ${oneLine(question, 2000)}\n\n${summary.decision}`;
+  const leftOpen = i < all.length - 1 ? bullets(summary.openPoints) : "";
+  const parts = [
+    `### ${label}: ${oneLine(question, 2000)}`,
+    summary.decision,
+    leftOpen && `Left open then:\n\n${leftOpen}`,
+  ];
+  return parts.filter(Boolean).join("\n\n");
 }
 
 /** The latest summary as a reader is shown it. Its entry only refers to earlier decisions, so they go in front. */
 export function summaryText({ decisions }: View): string {
   const latest = decisions.at(-1);
   if (!latest || decisions.length === 1) return latest?.summary.text ?? "";
-  const earlier = decisions.slice(0, -1).map(describeDecision);
+  const earlier = decisions.map(describeDecision).slice(0, -1);
   return [...earlier, `### Follow-up: ${oneLine(latest.question, 2000)}`, latest.summary.text].join("\n\n");
 }

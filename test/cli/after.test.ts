@@ -61,6 +61,22 @@ test("with older meetings about, commands mean the latest, whichever log was sav
   expect((await shop.cli(["review"])).stderr).toContain(`${second} is still open`);
 });
 
+test("a follow-up cannot put an action ahead of what it waits on by leaving that out of the order", async () => {
+  const shop = await project((seat) => `Action 1: Change ${seat}.\n${QUIET}`);
+  const host = await shop.host();
+  await host.speak(opening);
+  await host.summarize({ decision: "Go.", order: [["ui 1"], ["rules 1"], ["billing 1"]] });
+  await shop.cli(["done", "ui 1"]);
+  await host.speak({ meeting: host.path, topic: "Billing sooner?", to: ["all"], ask: "Well?" });
+  expect(await host.summarize({ decision: "Yes.", order: [["billing 1"]] })).toEqual({
+    isError: true,
+    text: expect.stringContaining("order leaves out rules 1."),
+  });
+  expect((await host.summarize({ decision: "Yes.", order: [["billing 1"], ["rules 1"]] })).text).toMatch(
+    /Stage 1.*\s+- \[x\] \*\*ui 1.*\s+.*Stage 2.*\s+.*billing 1.*\s+.*Stage 3.*\s+.*rules 1/,
+  );
+});
+
 test("with no such meeting, the pipe from brief carries the cause", async () => {
   const { exitCode, stdout, stderr } = await (await project()).cli(["brief", "ui"]);
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining("No meeting was called")]);

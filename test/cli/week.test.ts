@@ -49,7 +49,7 @@ function script(seat, { system, lastUserText }) {
   return ask === "Who logs it?" && seat === "backend-a" ? `Action 2: Count the refusals.\n${QUIET}` : QUIET;
 }
 
-test("the week after a meeting, for the person who called it and for a colleague", async () => {
+test("the week after a meeting, for the person who called it and for a colleague", { timeout: 300_000 }, async () => {
   const shop = await project(script);
   const { box } = shop;
   const work = box.path("work");

@@ -157,8 +157,12 @@ test("wrong clocks, and entries too many for one message, leave every inbox in o
   const slow = await bo.attend("persona.md", { env: clock(bo, -400) });
   await cy.attend("persona.md", { env: clock(cy, 400) });
   const host = await ann.host(clock(ann, 30));
-  await host.speak(opening(bo, cy));
-  for (const { name } of [cy, cy, cy, cy, bo]) await host.speak({ to: [name], ask: "More." });
+  const speak = async (args) => {
+    let { text } = await host.speak(args);
+    while (text.includes("More entries follow")) ({ text } = await host.status());
+  };
+  await speak(opening(bo, cy));
+  for (const { name } of [cy, cy, cy, cy, bo]) await speak({ to: [name], ask: "More." });
   expect((await host.summarize({ decision: "On time." })).text).toContain("**Agreed**");
   expect(world.model.requests).toHaveLength(7);
   await expectWholeCopies(host, ann, bo, cy);

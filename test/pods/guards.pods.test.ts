@@ -149,7 +149,7 @@ test("a guest's conversations share one grant of dollars", async () => {
   await guest.prints("discuss approve");
   expect(bo.log()).toContain("approve more rounds and dollars");
   expect(world.model.requests).toHaveLength(2);
-  expect(bo.logs().map((log) => facilitatorOf(log)?.isWaiting)).toEqual([true, true, true]);
+  await expect.poll(() => bo.logs().map((log) => facilitatorOf(log)?.isWaiting)).toEqual([true, true, true]);
 });
 
 test("a workspace answers no plain bot, no forgotten peer, and nobody while its owner cannot review", async () => {

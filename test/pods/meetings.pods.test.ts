@@ -144,9 +144,9 @@ test("two bots that never go quiet stop at the guardrail, and each goes on only 
   expect([ann, bo].map((user) => world.turnsOf(user).length)).toEqual([9, 9]);
 
   const approval = ann.start(["approve"], { terminal: true });
-  await approval.prints("Allow 9 more rounds?");
+  await approval.prints("Allow 9 more rounds and $5?");
   approval.type("y");
-  await listener.prints("Allow 9 more rounds?");
+  await listener.prints("Allow 9 more rounds and $5?");
   expect([ann, bo].map((user) => world.turnsOf(user).length)).toEqual([10, 9]);
 
   listener.type("y");
