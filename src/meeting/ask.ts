@@ -1,5 +1,6 @@
 // Whom an ask is for, and what stands in its way.
 import { limits } from "../base/limits.ts";
+import { isFolder } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text.ts";
 import type { Seat } from "../log/entry.ts";
@@ -46,6 +47,13 @@ export function refuseIfUnable({ meeting, dialogs }: ActiveMeeting, { speakers, 
   const busy = view.speaking.find((seat) => speakers.some(({ name }) => name === seat.name));
   if (busy)
     throw new Refusal(`${busy.name} is still speaking, so nothing was sent. Call status({wait: true}) for the reply.`);
+  // The person is not asked to approve a folder that is only on the machine which the log came from.
+  const missing = speakers.find(({ workspace, peer }) => workspace && !peer && !isFolder(workspace));
+  if (missing) {
+    throw new Refusal(
+      `${missing.name}'s folder, ${oneLine(missing.workspace ?? "", 1000)}, was not found, so nothing was sent and no round was used. Ask the person where it is, and add seats: [${JSON.stringify(`${missing.name}=PATH`)}]. Or go on with the other seats.`,
+    );
+  }
   for (const { name, failure } of view.attendees.filter((each) => speakers.some(({ name }) => name === each.name))) {
     // The person may have raised the limit, and can say so.
     const until = failure && failure.n > (view.said?.n ?? 0) ? failure.refusedUntil : undefined;

@@ -72,7 +72,9 @@ test("a Claude, a Codex, a Gemini and an OpenCode seat reach one summary", async
 test("each of the four joins late, has a doubtful reply read back, and keeps its session when another joins", async () => {
   const { box, model, host } = await mixed((seat, { lastUserText }) => {
     if (lastUserText.includes("In doubt:")) return `Evidence: main.ts:1 \`only${seat} = true\``;
-    return lastUserText.includes("Any objection?") ? QUIET : `Evidence: main.ts:1 \`nothing like this\`\n${QUIET}`;
+    return lastUserText.includes("What would you change?")
+      ? `Evidence: main.ts:1 \`nothing like this\`\n${QUIET}`
+      : QUIET;
   });
   box.write({
     "shop/.discuss/seats/First.md": "---\nagent: api\n---\n",

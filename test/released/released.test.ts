@@ -109,7 +109,9 @@ test("a log of 0.2.0 opens whole, and its meeting can go on under the grant that
   );
   expect(readFileSync(meeting, "utf8")).toBe(original);
 
-  expect((await host.speak({ meeting, topic: "And gifts?", to: ["ui"], ask: "Well?" })).text).toContain("17 used");
+  const followUp = { meeting, topic: "And gifts?", to: ["ui"], ask: "Well?" };
+  expect((await host.speak(followUp)).text).toMatch(/\/code\/shop\/ui, was not found.*seats: \["ui=PATH"\]/);
+  expect((await host.speak({ ...followUp, seats: ["ui=ui"] })).text).toContain("17 used");
   expect(readFileSync(meeting, "utf8")).toContain(original);
 });
 

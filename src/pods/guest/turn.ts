@@ -45,7 +45,9 @@ export async function takeTurn(
     return;
   }
 
-  const { used, summary } = meeting.view;
+  const { used, summary, events } = meeting.view;
+  // No facilitator reads these here, and `speak` refuses one that has fallen behind.
+  active.unread.markRead(events);
   const reopening = summary && { topic: ask.topic, meeting: meeting.path };
   // Taken before the turn, since other conversations run beside it.
   if (!approved) attendance.spare--;
