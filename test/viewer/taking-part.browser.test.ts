@@ -71,7 +71,7 @@ test("after Stop a seat reads stopped, its words stay, and nothing is spent unti
   await host.speak({ to: ["ui"], ask: "Again?" });
   expect(shop.requestsOf("ui")).toHaveLength(1);
   await type(page, "Keep it short.");
-  await textsOf(page, ".held").toEqual([]);
+  await textsOf(page, ".held, .approval").toEqual([]);
   await host.speak({ to: ["ui"], ask: "Briefly?" });
   await textOf(page, "#entries").toMatch(/Briefly\?.*Yes\./s);
 });

@@ -19,8 +19,10 @@ export type Briefs = Map<string, string>;
 /** Stands for an action in these words, so that a tick cannot land on work that has replaced it. */
 export const wordingOf = ({ id, since }: StagedAction): string => `${id} #${since}`;
 
-export const describeProgress = (actions: StagedAction[]): string =>
-  `${actions.filter(({ state }) => state === "done").length} of ${actions.length} done`;
+export function describeProgress(actions: StagedAction[]): string {
+  const [done, differing] = ["done", "differs"].map((wanted) => actions.filter(({ state }) => state === wanted).length);
+  return `${done} of ${actions.length} done${differing ? `, ${count(differing, "differs", "differ")}` : ""}`;
+}
 
 const anchorOf = (speakers: Speakers, { id, seat }: StagedAction): string =>
   `action-${speakers.colour(seat)}-${id.slice(seat.length + 1)}`;

@@ -5,6 +5,7 @@ import { facilitatorOf, type Meeting, pendingApproval, readLive } from "../../me
 import type { View } from "../../minutes/view.ts";
 import { type Html, html, icon } from "./html.ts";
 import { message } from "./message.ts";
+import { isWaiting } from "./panels.ts";
 import type { Speakers } from "./speakers.ts";
 
 /** How long an agent that is between two calls gets to come back, before the page says that it is not listening. */
@@ -33,7 +34,8 @@ const prompt = (kind: string, shape: string, words: Html, controls?: Html): Html
   html`<div class="prompt ${kind}">${icon(shape)}<div class="words">${words}</div>${controls}</div>`;
 
 function drawHeld({ view }: Meeting): Html | undefined {
-  if (!view.held) return undefined;
+  // A request to go on says the same, and has the button for it.
+  if (!view.held || view.pause) return undefined;
   const words = html`<p><b>You stopped the meeting.</b> <span>Nothing more is spent until you say something or approve.</span></p>`;
   return prompt("held", "stop", words);
 }
@@ -65,7 +67,7 @@ function awaitsFollowUp({ events, openPause, answer }: View): boolean {
   return last?.kind === "pause" && (openPause !== undefined || answer?.kind === "grant");
 }
 
-/** Warns where the person has spoken, or is about to, and no facilitator is there to take it up. */
+/** Warns where the meeting cannot go on, or the person has spoken, and no facilitator is there to take it up. */
 function drawUnheard({ view, path }: Meeting): Html | undefined {
   if (view.speaking.length || (view.summary && !awaitsFollowUp(view))) return undefined;
   const last = view.events.findLast(({ kind }) => ["ask", "person", "grant", "declined"].includes(kind));
@@ -75,7 +77,8 @@ function drawUnheard({ view, path }: Meeting): Html | undefined {
     prompt("unheard", "alert", html`<p><b>${title}</b> <span>${step}</span></p>`);
 
   if (!facilitator) {
-    if (!spokeAt && !view.question && !view.openPause) return undefined;
+    const wasInterrupted = view.attendees.some(({ state }) => state === "interrupted");
+    if (!spokeAt && !isWaiting(view) && !wasInterrupted) return undefined;
     const command = html`<code>discuss run --meeting ${shellWord(basename(path))}</code>`;
     const step = html`What you say here is kept. To go on, ask your agent to pick this meeting up, or run ${command}`;
     return warn("Nobody is listening.", step);
