@@ -32,9 +32,10 @@ export function drawBoard(speakers: Speakers, { stages, actions }: View, briefs?
   const owners = speakers.seats.filter((name) => actions.some(({ seat }) => seat === name));
   const lists = stages.map((stage, i) => {
     const colours = new Set(stage.map(({ seat }) => speakers.colour(seat)));
+    const inLaneOrder = owners.flatMap((name) => stage.filter(({ seat }) => seat === name));
     const when = i > 0 && html` <small>after stage ${i}</small>`;
     return html`<div class="stage" data-owners="${[...colours].join(" ")}"><h3>${titleOf(stages, i)}${when}</h3>
-<ul>${stage.map((action) => drawTask(speakers, action, !briefs))}</ul></div>`;
+<ul>${inLaneOrder.map((action) => drawTask(speakers, action, !briefs))}</ul></div>`;
   });
   return html`${drawLanes(speakers, stages, owners)}
 <p class="hint">Choose a project to see its part alone, with its brief for a coding agent.</p>

@@ -42,11 +42,16 @@ function drawAction(speakers: Speakers, { id, text, notes, unclear }: ActionLine
   ]}</div></li>`;
 }
 
-/** A note tends to begin with the file that it is about. Set as code, that is easy to scan, and `__init__.py` stays whole. */
+/** A code span, which is left as it is, or a word that may be a file with a line number. */
+const SPAN_OR_PLACE = /`[^`]*`|([\w@./-]+)(:\d+(?:-\d+)?)?/g;
+
+/** Notes are full of files. Set as code, those are easy to scan, and `__init__.py` stays whole. */
 export function drawNotes(speakers: Speakers, notes: string[]): Html {
-  const withFileAsCode = (note: string) =>
-    note.replace(/^[\w@./-]+(?::\d[\d,-]*)?(?=[:：])/, (start) => (/[./]/.test(start) ? code(start) : start));
-  return speakers.prose(bullets(notes.map(withFileAsCode)));
+  const asCode = (found: string, path = "", line = "") => {
+    const isFile = /\.[a-z]{1,8}$/i.test(path) && (line || path.includes("/")) && !path.startsWith("/");
+    return isFile ? code(found) : found;
+  };
+  return speakers.prose(bullets(notes.map((note) => note.replace(SPAN_OR_PLACE, asCode))));
 }
 
 export const UNCLEAR = html`<span class="remark">${icon("alert")}Unclear: this may not be work at all, so ask before acting on it.</span>`;
