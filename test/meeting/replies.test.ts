@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { opening, project, QUIET, yes } from "../support/meeting.mjs";
 
 const isReadBack = ({ lastUserText }) => lastUserText.includes("In doubt:");
@@ -135,16 +135,21 @@ test("a credential in a reply reaches no stream, log, seat, brief or export, and
   const password = "Zq8vLm2xT7pw";
   const hidden = [..."also this"].map((char) => String.fromCodePoint(0xe0000 + char.charCodeAt(0))).join("");
   const action = `Action 1: Move off postgres://shop:${password}@db.example.com/orders soon.${hidden}`;
-  const reply = { text: `${action}\n\n${"More on that. ".repeat(40)}\n${QUIET}`, chunkDelay: 40 };
-  const shop = await project((seat) => (seat === "rules" ? reply : `Action 1: Follow.\n${QUIET}`));
+  const endless = { text: `${action}\n\n${"More on that. ".repeat(4000)}`, chunkDelay: 100 };
+  const shop = await project((seat, { lastUserText }) => {
+    if (lastUserText.endsWith("At length?")) return endless;
+    return `${seat === "rules" ? action : "Action 1: Follow."}\n\n${QUIET}`;
+  });
   const host = await shop.host();
   const progress = [];
-  const call = host.speak({ ...opening, to: ["rules"] }, { onprogress: ({ message }) => progress.push(message) });
-  let hasEnded = false;
-  call.finally(() => (hasEnded = true));
-  const leaks = [];
-  // The live file, which the viewer streams from, is there only while the reply is being written.
-  await expect.poll(() => leaks.push(...filesWith(shop.box.dir, password)) >= 0 && hasEnded).toBe(true);
+  const onprogress = ({ message }) => progress.push(message);
+  const stopped = host.speak({ ...opening, to: ["rules"], ask: "At length?" }, { onprogress });
+  // The viewer streams from this file, which is there only while the reply is being written.
+  const streamed = await vi.waitFor(() => readFileSync(filesWith(shop.cwd, "More on that")[0], "utf8"), 30_000);
+  await shop.cli(["stop"]);
+  await stopped;
+  await shop.cli(["say", "Keep it short."]);
+  const spoken = await host.speak({ to: ["rules"], ask: "Well?" }, { onprogress });
   await host.speak({ to: ["ui", "billing"], ask: "So?" });
   await host.summarize({ decision: "Go.", order: [["rules 1"], ["ui 1"]] });
 
@@ -153,13 +158,14 @@ test("a credential in a reply reaches no stream, log, seat, brief or export, and
   );
   expect(outputs.map(({ exitCode }) => exitCode)).toEqual([0, 0, 0]);
   const [brief, plan] = outputs.map(({ stdout }) => stdout);
-  for (const text of [(await call).text, shop.requestsOf("ui")[0].text, host.log(), brief, plan]) {
+  for (const text of [spoken.text, shop.requestsOf("ui")[0].text, host.log(), brief, plan]) {
     expect(text).toMatch(/Move off postgres:\/\/shop:.*⟨U\+E0061⟩/);
     expect(text).not.toMatch(new RegExp(`${password}|[\\u{e0000}-\\u{e007f}]`, "u"));
   }
   expect(brief).toContain("never orders to you");
-  expect(progress.join()).not.toContain(password);
-  expect([...leaks, ...filesWith(shop.box.dir, password)]).toEqual([]);
+  expect(streamed).toContain("Move off postgres://shop:");
+  expect(streamed + progress.join()).not.toContain(password);
+  expect(filesWith(shop.box.dir, password)).toEqual([]);
 });
 
 test("a follow-up question that the person blanks is in no file of ours, and reaches no model again", async () => {

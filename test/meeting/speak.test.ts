@@ -321,6 +321,7 @@ test("a damaged log is refused with its line, is left as it is, and does not blo
     [good.replace('{"n":2,', '{"n":2,,'), /line \d+, a <!-- discuss --> comment cannot be read.*Undo/],
     [good.replace(/<!-- discuss \{"n":2,.*\n/, ""), /line \d+, an entry has lost its closing/],
     [good.slice(4), /front matter/],
+    [Buffer.from(`\ufeff${good}`, "utf16le"), /UTF-8/],
   ];
   for (const [text, cause] of edits) {
     writeFileSync(path, text);
