@@ -14,6 +14,10 @@ function hookInput(size) {
 
 const SEATS = seatNames(3).map((seat) => `../shop/${seat}`);
 
+let edits = 0;
+/** A seat whose code has not changed is not reviewed. */
+const editSeat = (box) => box.write({ "shop/seat1/src/built.ts": `export const built = ${edits++};\n` });
+
 /** `expected` is what a good run prints. Those that need the meeting `closed` come after those that do not. */
 const COMMANDS = [
   { args: ["list"], expected: "latest" },
@@ -21,6 +25,15 @@ const COMMANDS = [
   { args: ["stop"], expected: "Nobody is speaking" },
   { args: ["brief", "seat1"], expected: "The whole meeting", closed: true },
   { args: ["check"], expected: "gone", closed: true },
+  { args: ["status"], expected: "actions done", closed: true },
+  { args: ["summary"], expected: "Who does what", closed: true },
+  {
+    args: ["review", "seat1=../shop/seat1", "seat1", "--agent", "api", "--rounds", "9"],
+    label: "review",
+    expected: "partly",
+    before: editSeat,
+  },
+  { args: ["done", "seat1 1"], label: "done", expected: "ticked by the person" },
   { args: ["view", "--export"], label: "view --export", expected: ".html" },
   { args: ["hook"], expected: "seat1", input: hookInput },
   { args: ["run", TOPIC, ...SEATS, "--agent", "api"], expected: "Old orders." },
@@ -37,6 +50,7 @@ const CLOSING = { decision: "Require it.", unresolved: ["Old orders."] };
 
 /** For `discuss run`: the facilitator asks everyone once, and closes. */
 function script(request) {
+  if (request.lastUserText.includes("Review each")) return "Review 1: partly. One rule is left.";
   if (seatOf(request)) return instant(request);
   const opening = { name: "speak", input: { to: ["all"], ask: askOf(0) } };
   return { toolCalls: [request.toolResults.length > 0 ? { name: "summarize", input: CLOSING } : opening] };
@@ -54,10 +68,12 @@ async function bySize(stage, runs) {
   const logs = writeProjects(box);
   const firstClosed = COMMANDS.find(({ closed }) => closed).args;
   const rows = [];
-  for (const { args, label = args[0], expected, input } of COMMANDS) {
+  for (const { args, label = args[0], expected, input, before } of COMMANDS) {
     if (args === firstClosed) await closeMeetings(stage, logs);
-    const job = (size) => () =>
-      timeNode([binary, ...args], { cwd: box.path(size), env: box.env, expected, input: input?.(size) });
+    const job = (size) => () => {
+      before?.(box);
+      return timeNode([binary, ...args], { cwd: box.path(size), env: box.env, expected, input: input?.(size) });
+    };
     const { small, large } = await medians(runs, { small: job("small"), large: job("large") });
     rows.push([`\`discuss ${label}\``, duration(small), duration(large), times(large / small)]);
   }

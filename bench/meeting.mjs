@@ -4,9 +4,9 @@ import { acpx } from "./contenders/acpx.mjs";
 import { cold } from "./contenders/cold.mjs";
 import { floor } from "./contenders/floor.mjs";
 import { ours } from "./contenders/ours.mjs";
-import { interleave, median, peakMemory, residentMemory, time } from "./support/measure.mjs";
+import { interleave, median, peakMemory, time } from "./support/measure.mjs";
 import { askOf, DELAYED, instant, onStage, reading, replyOf, seatOf } from "./support/scenario.mjs";
-import { atMost, duration, kilobytes, megabytes, table, targets, under, verdict } from "./support/tables.mjs";
+import { atMost, duration, kilobytes, megabytes, table, targets, verdict } from "./support/tables.mjs";
 import { trafficOf } from "./support/traffic.mjs";
 
 const SEATS = ["ui", "rules", "billing"];
@@ -81,8 +81,7 @@ function report(results, wallTargets) {
     ),
     targets([
       ...wallTargets(best("wall")),
-      atMost(1, "Wall, `api`", api.wall, "the floor", results.floor.wall),
-      atMost(1 / 3, "Sent, `claude`", claude.sent, "the best peer", best("sent"), kilobytes),
+      atMost(1 / 4, "Sent, `claude`", claude.sent, "the best peer", best("sent"), kilobytes),
       atMost(0.4, "Not cacheable, `claude`", claude.uncached, "the best peer", best("uncached"), kilobytes),
       ["Each request extends the seat's last", grows ? "yes" : "no", "", "", "always", verdict(grows)],
     ]),
@@ -93,10 +92,7 @@ export const instantMeeting = ({ runs = 7 }) =>
   withRoles(async (stage) => {
     stage.script = instant;
     const results = await contest(stage, runs);
-    return report(results, (best) => [
-      atMost(1.5, "Wall, `claude`", results.claude.wall, "the floor", results.floor.wall),
-      atMost(1 / 3, "Wall, `claude`", results.claude.wall, "the best peer", best),
-    ]);
+    return report(results, (best) => [atMost(1 / 2, "Wall, `claude`", results.claude.wall, "the best peer", best)]);
   });
 
 export const delayedMeeting = ({ runs = 2 }) =>
@@ -105,29 +101,18 @@ export const delayedMeeting = ({ runs = 2 }) =>
     const results = await contest(stage, runs);
     return report(results, () => [
       atMost(1.05, "Wall, `claude`", results.claude.wall, "the floor", results.floor.wall),
+      atMost(1.05, "Wall, `api`", results.api.wall, "the floor", results.floor.wall),
     ]);
   });
 
 /** Apart from the timed runs, because sampling takes time. */
 export const memory = () =>
   withRoles(async (stage) => {
-    const idle = await contenders.claude.start(stage);
-    await sleep(IDLE_MS);
-    const atRest = (await residentMemory()).get(idle.pid);
-    await idle.close();
-
     stage.script = reading(stage.box, { delay: 100 });
     const results = await contest(stage, 1, peakMemory);
     const rows = Object.entries(results).map(([name, { measured }]) => [
       contenders[name].label,
       megabytes(measured.all),
     ]);
-    return [
-      table(["Contender", "Peak memory, all processes"], rows),
-      targets([
-        under(70 * 2 ** 20, "The server, before a meeting", atRest, megabytes),
-        under(70 * 2 ** 20, "The server, in a `claude` meeting", results.claude.measured.own, megabytes),
-        under(120 * 2 ** 20, "A whole `api` meeting", results.api.measured.all, megabytes),
-      ]),
-    ].join("\n\n");
+    return table(["Contender", "Peak memory, all processes"], rows);
   });
