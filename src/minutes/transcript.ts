@@ -16,8 +16,13 @@ export function sharedText(event: Event, reader?: string): string {
 export function transcribe(event: Event, seats: Seat[], reader?: string): string {
   const head = `[${event.from}] #${event.n}${event.kind === "ask" ? ` to ${event.to.join(", ")}` : ""}`;
   const note = event.kind === "reply" ? noteOn(event, reader) : "";
-  return [head, quoteHeads(sharedText(event, reader), seats), note].filter(Boolean).join("\n");
+  const text = sharedText(event, reader);
+  const isSound = event.kind === "reply" && reader !== undefined && reader !== event.from && !note;
+  return [head, quoteHeads(isSound ? withoutCitations(text) : text, seats), note].filter(Boolean).join("\n");
 }
+
+/** Another seat cannot open the files that a finding cites, so where every quote held, the finding is enough. */
+const withoutCitations = (text: string): string => text.replace(/\n[ \t]+Evidence: \S+:\d+ `.*`(?=\n|$)/g, "");
 
 /** A seat pays for each word again in every request, so it is told only of the quotes that give cause for doubt. */
 export function noteOn(reply: EventOf<"reply">, reader?: string): string {

@@ -4,10 +4,9 @@ import { count, oneLine } from "../base/text.ts";
 import { locate } from "./confine.ts";
 import { ignoredFolderNotes } from "./left-out.ts";
 import { filesIn } from "./list.ts";
-import { latestTags } from "./version.ts";
 import type { Workspace } from "./workspace.ts";
 
-const MAX_BYTES = 1500;
+const MAX_BYTES = 800;
 const MAX_SECONDS = 5;
 const MAX_NAMED_FILES = 14;
 const MAX_NAMED_FOLDERS = 24;
@@ -77,12 +76,11 @@ export async function repositoryMap(workspace: Workspace): Promise<string> {
   const target = locate(workspace, ".");
   if (!target) return "";
   const signal = AbortSignal.timeout(MAX_SECONDS * 1000);
-  const listing = filesIn({ workspace, target, signal }).catch((error) =>
+  const files = await filesIn({ workspace, target, signal }).catch((error) =>
     signal.aborted || error instanceof Refusal ? [] : Promise.reject(error),
   );
-  const [files, tags] = await Promise.all([listing, latestTags(workspace)]);
   if (files.length === 0) return "";
   const title = `Your workspace has ${count(files.length, "file")}. A number is how many are in that folder.`;
-  const notes = [...ignoredFolderNotes(workspace), ...(tags.length > 0 ? [`Latest tags: ${tags.join(", ")}.`] : [])];
+  const notes = ignoredFolderNotes(workspace);
   return [title, ...outline(files, MAX_BYTES - Buffer.byteLength([title, ...notes].join("\n"))), ...notes].join("\n");
 }

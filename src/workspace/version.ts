@@ -21,7 +21,7 @@ export interface Version {
   files: (Blob & { path: string })[];
 }
 
-export async function latestTags({ root, checkout = root }: Workspace): Promise<string[]> {
+async function latestTags({ root, checkout = root }: Workspace): Promise<string[]> {
   const top = repositoryOf(checkout);
   const order = ["--sort=-version:refname", "--sort=-creatordate"];
   const tags =

@@ -47,6 +47,23 @@ test("evidence is checked in the speaker's own workspace, and every reader gets 
   expect(summary).toMatch(/rules .*cited evidence that was not found: `rules.ts:2`/);
 });
 
+test("another seat is sent a sound finding without its citation, and a doubtful one whole", async () => {
+  const quotes = {
+    ui: "form.ts:1 `fields`",
+    rules: "rules.ts:2 `not in the file`",
+    billing: "tax.py:1 `RATES[country]`",
+  };
+  const shop = await project((seat) => `- A finding of ${seat}.\n  Evidence: ${quotes[seat]}`);
+  const host = await shop.host();
+  const { text } = await host.speak(opening);
+  await host.speak({ to: ["billing"], ask: "So?" });
+  const sent = shop.requestsOf("billing").at(-1).lastUserText;
+  expect(sent).toContain("- A finding of ui.");
+  expect(sent).not.toContain("form.ts");
+  expect(sent).toContain(quotes.rules);
+  expect(text).toContain(quotes.ui);
+});
+
 test("discuss check says which evidence holds, has moved or is gone", async () => {
   const evidence = {
     ui: "form.ts:1 `fields`",
