@@ -25,11 +25,9 @@ async function meeting({ question, seats }, { work, home, out, model, rounds, si
   const flags = ["--json", "--agent=api", `--rounds=${rounds}`, `--answer=${PERSON}`];
   if (model) flags.push(`--model=${model}`);
   const folders = seats.map(({ name }) => join(work, name));
+  const inHome = { cwd: home, env: environmentIn(home), extendEnv: false, stdin: "ignore" };
   const { stdout } = await execa(process.execPath, [BINARY, "run", ...flags, "--", question, ...folders], {
-    cwd: home,
-    env: environmentIn(home),
-    extendEnv: false,
-    stdin: "ignore",
+    ...inHome,
     stderr: { file: `${out}.chat.txt` },
     cancelSignal: signal,
     reject: false,
@@ -41,7 +39,8 @@ async function meeting({ question, seats }, { work, home, out, model, rounds, si
   if (result.error || !result.summary) throw new Error(result.error ?? `The meeting ended as "${result.status}".`);
   const log = readFileSync(result.log, "utf8");
   const { entries } = parseEntries(log.slice(parseHeader(log, result.log).end));
-  return { plan: planOf(result), steps: serialSteps(entries), usage: result.usage, status: result.status };
+  const printed = await execa(process.execPath, [BINARY, "summary", result.log], inHome);
+  return { plan: planOf(printed.stdout), steps: serialSteps(entries), usage: result.usage, status: result.status };
 }
 
 /** The tools of an MCP server, in the form that a Conversation takes. */

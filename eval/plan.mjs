@@ -1,11 +1,5 @@
-/** What a reader is handed, from the output of `discuss run --json`: the summary, and each action's notes. */
-export function planOf({ summary, actions = [] }) {
-  const noted = actions
-    .filter(({ notes }) => notes?.length)
-    .map(({ id, text, notes }) => [`**${id}**: ${text}`, ...notes.map((note) => `- ${note}`)].join("\n"));
-  if (noted.length === 0) return summary;
-  return [summary.trimEnd(), "## Notes on the actions", ...noted].join("\n\n");
-}
+/** What `discuss summary` printed, from the decision on. Its last part, the findings with their links, is an appendix. */
+export const planOf = (printed) => printed.slice(printed.indexOf("## Decision\n")).split("\n## Findings\n")[0].trim();
 
 /** The longest chain of asks to stand-ins in which each came after an answer to the one before. */
 export function serialSteps(entries) {

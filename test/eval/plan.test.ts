@@ -5,13 +5,10 @@ import { CRITERIA, readVerdict, shuffledUnderLetters } from "../../eval/verdict.
 
 const ranked = (rank) => Object.fromEntries(CRITERIA.map((name) => [name, rank]));
 
-test("a meeting's plan is its summary and the notes under its actions", () => {
-  const plain = { id: "ui-1", text: "Send it." };
-  const noted = { id: "api-1", text: "Take it.", notes: ["In rules.ts.", "Done when: it is taken."] };
-  expect(planOf({ summary: "Do it.", actions: [plain] })).toBe("Do it.");
-  expect(planOf({ summary: "Do it.", actions: [plain, noted] })).toBe(
-    "Do it.\n\n## Notes on the actions\n\n**api-1**: Take it.\n- In rules.ts.\n- Done when: it is taken.",
-  );
+test("a meeting's plan is its printed summary, without the question and the findings", () => {
+  const plan = "## Decision\n\nDo it.\n\n## Who does what\n\n- [ ] **api 1**: Take it.\n  - In rules.ts.";
+  expect(planOf(`# Why?\n\n**Agreed**\n\n${plan}\n\n## Findings\n\n- **api**: It is late.`)).toBe(plan);
+  expect(planOf(`# Why?\n\n${plan}\n`)).toBe(plan);
 });
 
 test("plans come in every order", () => {
