@@ -5,8 +5,8 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { execa } from "execa";
 import { root } from "../scripts/packages.mjs";
+import { Conversation, parseEntries, parseHeader } from "../scripts/product.mjs";
 import { planOf, serialSteps } from "./plan.mjs";
-import { Conversation, parseEntries, parseHeader } from "./product.mjs";
 
 const BINARY = join(root, "dist", "discuss.mjs");
 const PERSON = "I have nothing to add and I trust your judgement: take the option that you recommend.";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../scripts/packages.mjs";
-import { Conversation } from "./product.mjs";
+import { Conversation } from "../scripts/product.mjs";
 import { packetOf, readVerdict, shuffledUnderLetters } from "./verdict.mjs";
 
 /** Three verdicts. Calls in the last request are not run. */

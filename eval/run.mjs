@@ -9,7 +9,7 @@ import { table } from "./table.mjs";
 if (!existsSync(join(root, "node_modules"))) install(".");
 const { checkOut } = await import("./checkout.mjs");
 const { chosenCases, program } = await import("./options.mjs");
-const { hasApiAccess } = await import("./product.mjs");
+const { hasApiAccess } = await import("../scripts/product.mjs");
 const { takeSample } = await import("./sample.mjs");
 
 const options = program.parse().opts();

@@ -83,5 +83,6 @@ export async function stop(name?: string): Promise<void> {
   const wasPaused = meeting.view.openPause !== undefined;
   const names = await meetings.stop(meeting);
   if (names.length) print(`Stopped ${names.join(", ")}.`);
-  else print(wasPaused ? "Said no to the approval." : "Nobody is speaking.");
+  else if (wasPaused) print("Said no to the approval.");
+  else print(`Nobody is speaking.${meeting.view.held ? " Nothing more is spent until you speak or approve." : ""}`);
 }

@@ -154,7 +154,8 @@ export class Approvals {
     const { view } = active.meeting;
     // At the opening, one dialog covers every seat.
     const seats = [...new Set([...(view.used || !speakers.length ? speakers : active.seats), ...joins])];
-    const guests = [...unapprovedGuests(seats, view), ...(documents.length ? peersNotToldOfDocuments(view) : [])];
+    const brought = await sharesOf(active.meeting, joins, documents.length > 0);
+    const guests = [...unapprovedGuests(seats, view), ...peersNotToldOf(brought, view)];
     const files = documents.map(({ path }) => ({ name: path, file: path }));
     const shares = await sharedWith(guests, active.meeting, [...active.seats, ...joins], documents.length > 0);
     return {
@@ -169,21 +170,28 @@ export class Approvals {
 const unapprovedGuests = (seats: Seat[], { guests }: View): string[] =>
   seats.flatMap((seat) => words.guestOf(seat) ?? []).filter((guest) => !guests.has(guest));
 
-/** How a grant records that a peer may be sent shared documents. */
-const withDocuments = (guest: string): string => `${guest} with documents`;
+type Share = NonNullable<Needs["shares"]>[number];
 
-/** Peers whom the person let in before there was any document. One may be ignored by git, so they are asked again. */
-const peersNotToldOfDocuments = ({ seats, guests }: View): string[] =>
+/** How a grant records that the person knew that a peer would be sent this too. */
+const guestWith = (guest: string, share: Share): string => `${guest} with ${share}`;
+
+/** Peers whom the person let in before a document or a seat's memory came to the meeting, and so is asked about again. */
+const peersNotToldOf = (shares: Share[], { seats, guests }: View): string[] =>
   seats
     .flatMap((seat) => (seat.peer && words.guestOf(seat)) || [])
-    .filter((guest) => guests.has(guest) && !guests.has(withDocuments(guest)));
+    .filter((guest) => guests.has(guest) && shares.some((share) => !guests.has(guestWith(guest, share))));
+
+async function sharesOf({ log }: Meeting, seats: Seat[], hasDocuments: boolean): Promise<Share[]> {
+  const shares: Share[] = hasDocuments ? ["documents"] : [];
+  if ((await memoryForFacilitator(seats, log.header.id)).length) shares.push("memory");
+  return shares;
+}
 
 /** What a peer among these guests would see besides the meeting's own talk. */
-async function sharedWith(guests: string[], { view, log }: Meeting, seats: Seat[], bringsDocuments: boolean) {
+async function sharedWith(guests: string[], meeting: Meeting, seats: Seat[], bringsDocuments: boolean) {
   if (!guests.some((guest) => guest.startsWith("peer:"))) return {};
-  const shares: Needs["shares"] = [];
-  if (bringsDocuments || view.events.some(({ kind }) => kind === "document")) shares.push("documents");
-  if ((await memoryForFacilitator(seats, log.header.id)).length) shares.push("memory");
+  const hasDocuments = bringsDocuments || meeting.view.events.some(({ kind }) => kind === "document");
+  const shares = await sharesOf(meeting, seats, hasDocuments);
   return shares.length ? { shares } : {};
 }
 
@@ -272,7 +280,10 @@ async function approve(meeting: Meeting, needs: Needs, pause?: EventOf<"pause">)
   if (!pause && !needs.rounds && !needs.guests.length) return;
   // From the meeting as they were shown it: rounds that were spent since must not make the yes a larger one.
   const total = offerFor(meeting.view, needs);
-  const guests = [...needs.guests, ...(needs.shares?.includes("documents") ? needs.guests.map(withDocuments) : [])];
+  const guests = needs.guests.flatMap((guest) => [
+    guest,
+    ...(needs.shares ?? []).map((share) => guestWith(guest, share)),
+  ]);
   await meeting.append(({ answer }) => {
     if (pause && answer?.kind === "grant" && answer.n > pause.n) return [];
     const text = needs.rounds ? `The person approved ${describeGrant(total)}.` : "The person approved.";

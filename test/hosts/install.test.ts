@@ -165,7 +165,7 @@ test("a new build of the same version reaches every host, and the installation o
   const { client, close } = await startHost({ cwd: box.dir, env: box.env, command });
   onTestFinished(close);
   const { content } = await client.callTool({ name: "search", arguments: { pattern: "needle" } });
-  expect(content[0].text).toContain("a.txt:1");
+  expect(content[0].text).toBe("a.txt\n1:needle");
 
   await runIn(box, "discuss", ["uninstall"]);
   for (const path of ["it's my data", "home/bin", SKILL]) expect(existsSync(box.path(path))).toBe(false);

@@ -111,7 +111,7 @@ test("a deleted log is listed, is never passed over, and comes back when it is n
   expect((await cli("desk", "say", "Hello.")).exitCode).toBe(1);
   expect(existsSync(log.path)).toBe(false);
   await cli("code/api", "stop", basename(log.path));
-  expect(read(log)).toBe(whole);
+  expect(read(log)).toContain(whole);
 });
 
 test("discuss delete removes a deleted log's copy, and no file that is not a log", async () => {

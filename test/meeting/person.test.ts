@@ -41,7 +41,9 @@ test("discuss stop ends the running turns of another process", async () => {
   await expect.poll(() => shop.model.requests.length).toBe(3);
   expect((await shop.cli(["stop"])).stdout).toBe("Stopped ui, rules, billing.");
   expect(occurrences((await call).text, "stopped: the person stopped")).toBe(3);
-  expect((await shop.cli(["stop"])).stdout).toBe("Nobody is speaking.");
+  expect((await shop.cli(["stop"])).stdout).toBe(
+    "Nobody is speaking. Nothing more is spent until you speak or approve.",
+  );
 });
 
 test("discuss say does not guess between two meetings under way", async () => {

@@ -229,6 +229,22 @@ test("a peer that joins is approved, is told of documents and memory, and is sen
   expect(heard + JSON.stringify(await readInbox(bo.pod))).not.toMatch(/SPARE|First\?/);
 });
 
+test("a seat that joins with memory is not heard by a peer until the person agrees", async () => {
+  const [ann, bo] = await world.users("jss:ann", "jss:bo");
+  await introduce(ann, bo, "--no-review");
+  ann.box.write({ "work/ui/form.ts": "send({ zip });\n" });
+  bo.box.write(RULES);
+  world.script = () => QUIET;
+  await bo.attend("api");
+  const host = await ann.host();
+  await host.speak({ topic: "First?", seats: ["ui"], to: ["all"], ask: "Well?" });
+  await host.summarize({ decision: "Later." });
+  await host.speak({ topic: "Second?", seats: [bo.name], to: ["all"], ask: "Well?" });
+  await host.speak({ seats: ["ui"], to: ["ui"], ask: "And you?" });
+  await host.speak({ to: ["ui"], ask: "Once more?" });
+  expect(host.dialogs.map(({ message }) => message.includes("remember earlier meetings"))).toEqual([false, true]);
+});
+
 test("a guest's stand-in can be Claude Code", async () => {
   const [ann, bo] = await world.users("jss:ann", "jss:bo");
   await introduce(ann, bo, "--no-review");

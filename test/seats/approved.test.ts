@@ -58,7 +58,13 @@ test("a persona file needs its real folder approved, unless it is the project's 
 test("processes that approve at once lose nothing", async () => {
   const contents = 'import { approveFolders } from "./src/seats/approved.ts"; approveFolders(process.argv.slice(2));';
   const outfile = project.path("approve.cjs");
-  buildSync({ stdin: { contents, resolveDir: root }, bundle: true, platform: "node", outfile });
+  buildSync({
+    stdin: { contents, resolveDir: root },
+    bundle: true,
+    platform: "node",
+    mainFields: ["module", "main"],
+    outfile,
+  });
   const lists = ["a", "b", "c"].map((list) => paths(...Array.from({ length: 50 }, (_, i) => `${list}/${i}`), "shared"));
   await Promise.all(lists.map((list) => execa(process.execPath, [outfile, ...list])));
   expect(unapproved([...lists.flat(), project.path("other")])).toEqual(paths("other"));
