@@ -2,7 +2,7 @@
 import { firstBytes, oneLine } from "../base/text.ts";
 import type { Seat } from "../minutes/events.ts";
 import type { View } from "../minutes/view.ts";
-import { actionText, code, placeOf } from "../minutes/words.ts";
+import { actionText, bullets, code, placeOf } from "../minutes/words.ts";
 import { sameProject } from "../seats/identity.ts";
 import { recheckCitations } from "../workspace/recheck.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -40,7 +40,7 @@ const openActions = ({ view, name }: Earlier) =>
 
 const dateOf = ({ decisions }: View): string => decisions.at(-1)?.summary.at.slice(0, 10) ?? "";
 
-/** For a stand-in's first message: the decisions, its open actions, and its findings whose quotes still hold. */
+/** For a stand-in's first message: the decisions, its findings whose quotes still hold, and its open work. */
 export async function memoryFor(seat: Seat, workspace: Workspace, exceptId: string): Promise<string> {
   const earlier = await earlierMeetings(seat, exceptId);
   const parts = await Promise.all(earlier.map((each) => remember(each, workspace)));
@@ -48,7 +48,7 @@ export async function memoryFor(seat: Seat, workspace: Workspace, exceptId: stri
   const all = parts.join("\n\n");
   const kept = firstBytes(all, MOST_BYTES);
   const text = kept === all ? all : `${kept.replace(/\n[^\n]*$/, "")}\n(The rest is left out.)`;
-  return `[Discuss] You sat in these earlier meetings. Your findings below were checked against today's code just now: build on them, and do not read those places again. Repeat any that matter here, since nobody else has them.\n\n${text}`;
+  return `[Discuss] You sat in these earlier meetings. Your findings below were checked against today's code just now: build on them, and search only for what this question adds. Repeat any that matter here, since nobody else has them.\n\n${text}`;
 }
 
 async function remember(earlier: Earlier, workspace: Workspace): Promise<string> {
@@ -71,6 +71,9 @@ async function remember(earlier: Earlier, workspace: Workspace): Promise<string>
     const now = today[i];
     if (now && "path" in now) lines.push(`- ${oneLine(text, 400)}\n  Evidence: ${placeOf(now)} ${code(quote)}`);
   }
+  // Last, so that they are the first to give way.
+  const notes = openActions(earlier).flatMap((action) => action.notes);
+  if (notes.length) lines.push(`Your notes on those actions, not checked again:\n${bullets(notes)}`);
   return `On ${dateOf(view)}:\n${lines.join("\n")}`;
 }
 

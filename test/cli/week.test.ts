@@ -46,7 +46,9 @@ function script(seat, { system, lastUserText }) {
     return `Review 1: ${REVIEWS.find(([sign]) => sign.test(lastUserText))[1]}`;
   const ask = lastUserText.split("\n").at(-1);
   if (ask === "Your plan?") return `${PLANS[seat]}\n\n${QUIET}`;
-  return ask === "Who logs it?" && seat === "backend-a" ? `Action 2: Count the refusals.\n${QUIET}` : QUIET;
+  return ask === "Who logs it?" && seat === "backend-a"
+    ? `- Action 2: Count the refusals.\n  - By country.\n\n${QUIET}`
+    : QUIET;
 }
 
 test("the week after a meeting, for the person who called it and for a colleague", { timeout: 300_000 }, async () => {
@@ -133,7 +135,7 @@ test("the week after a meeting, for the person who called it and for a colleague
   });
   expect(opened.text).toContain(`"${QUESTION}" Agreed: Yes.`);
   const told = (seat) => shop.requestsOf(seat).at(-1).text;
-  expect(told("backend-a")).toMatch(/missing_country[\s\S]*not done yet: Count the refusals\./);
+  expect(told("backend-a")).toMatch(/missing_country[\s\S]*not done yet: Count the refusals\.[\s\S]*- By country/);
   expect(told("backend-a")).not.toMatch(/taxed as if at home|A 422 cancels/);
   expect(told("backend-b")).toMatch(/A 422 cancels.*\n {2}Evidence: subscriptions\/rules_client.py:20/);
   expect(told("mobile")).not.toContain(QUESTION);
