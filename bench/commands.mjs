@@ -1,7 +1,7 @@
 // Every other command, from its start to its exit, in a small project and in a very large one.
 import { binary } from "../test/support/sandbox.mjs";
 import { timeNode } from "./start.mjs";
-import { seatNames, writeProjects } from "./support/history.mjs";
+import { LATEST, seatNames, writeProjects } from "./support/history.mjs";
 import { median, medians } from "./support/measure.mjs";
 import { askOf, instant, onStage, replyOf, seatOf, startIdleServer, TOPIC } from "./support/scenario.mjs";
 import { duration, table, times } from "./support/tables.mjs";
@@ -21,8 +21,8 @@ const editSeat = (box) => box.write({ "shop/seat1/src/built.ts": `export const b
 /** `expected` is what a good run prints. Those that need the meeting `closed` come after those that do not. */
 const COMMANDS = [
   { args: ["list"], expected: "latest" },
-  { args: ["say", "Keep it optional."], expected: "Added to" },
-  { args: ["stop"], expected: "Nobody is speaking" },
+  { args: ["say", "Keep it optional.", "--log", LATEST], expected: "Added to" },
+  { args: ["stop", LATEST], expected: "Nobody is speaking" },
   { args: ["brief", "seat1"], expected: "The whole meeting", closed: true },
   { args: ["check"], expected: "gone", closed: true },
   { args: ["status"], expected: "actions done", closed: true },
@@ -59,6 +59,8 @@ function script(request) {
 async function closeMeetings(stage, logs) {
   for (const [size, meeting] of Object.entries(logs)) {
     const server = await startIdleServer(stage, size, "");
+    // A meeting does not close over unread words of the person's.
+    await server.status({ meeting });
     await server.summarize({ meeting, ...CLOSING }).finally(server.close);
   }
 }

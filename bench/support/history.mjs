@@ -34,10 +34,12 @@ export function writePastMeetings(box, project, count) {
   }
 }
 
+export const LATEST = `${new Date().toISOString().slice(0, 10)}-latest.md`;
+
 /** Two projects: small/ has one meeting of nine rounds, and large/ the largest that the targets name. */
 export function writeProjects(box) {
   writePastMeetings(box, "large", 1000);
-  const name = `${new Date().toISOString().slice(0, 10)}-latest`;
+  const name = LATEST.replace(".md", "");
   return {
     small: writeLog(box, { project: "small", name, seats: seatNames(3), rounds: 9 }),
     large: writeLog(box, { project: "large", name, seats: seatNames(16), rounds: 1000, replyBytes: 10_240 }),
