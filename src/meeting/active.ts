@@ -43,7 +43,7 @@ export class ActiveMeeting {
   readonly dialogs: Dialogs;
   readonly unread: Unread;
   readonly presence: FacilitatorPresence;
-  /** Calls of `speak` that have yet to log their ask or give up. */
+  /** Calls of `speak` that have yet to return. Another topic that comes meanwhile is no new `/discuss`. */
   asking = 0;
   readonly #registry: Registry;
   /** Seats whose folder or file is not where the log says, by name. Undefined until they have been looked for. */

@@ -34,7 +34,7 @@ export interface Opening {
   meeting?: string;
 }
 
-interface Chosen {
+export interface Chosen {
   active: ActiveMeeting;
   /** The follow-up question, where the meeting is closed. */
   reopens?: string;

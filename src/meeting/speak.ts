@@ -6,7 +6,7 @@ import { type Ask, addressees, refuseIfUnable } from "./ask.ts";
 import type { Billing } from "./billing.ts";
 import { memoryForFacilitator } from "./memory.ts";
 import { refuseIfLong } from "./person.ts";
-import type { Opening, Registry } from "./registry.ts";
+import type { Chosen, Opening, Registry } from "./registry.ts";
 import { statusLine, waitingFor } from "./report.ts";
 import { interruptedTurns, thisProcess } from "./running.ts";
 import { additions, readDocuments } from "./table.ts";
@@ -23,20 +23,28 @@ export async function speak(registry: Registry, args: Arguments, call: Call): Pr
   refuseIfLong("ask", args.ask);
   refuseIfLong("topic", args.topic ?? "");
   const documents = readDocuments(args.with ?? [], (await registry.front.place()).cwd);
-  const { active, reopens, joins = [], notes = [] } = await registry.oneAtATime(() => registry.choose(args));
+  const chosen = await registry.oneAtATime(async () => {
+    const found = await registry.choose(args);
+    found.active.asking++;
+    return found;
+  });
+  return askAndWait(registry, chosen, { ...args, documents }, call).finally(() => chosen.active.asking--);
+}
+
+async function askAndWait(registry: Registry, chosen: Chosen, args: Arguments & Pick<Ask, "documents">, call: Call) {
+  const { active, reopens, joins = [], notes = [] } = chosen;
   const { meeting, turns, dialogs, unread } = active;
   const ask: Ask = {
     text: args.ask.trim(),
     ...addressees([...active.seats, ...joins], args.to),
     reopens,
     joins,
-    documents,
+    documents: args.documents,
   };
   const isFirst = !meeting.view.used;
   unread.refuseIfBehind(call);
 
-  active.asking++;
-  const { paused, billing } = await putAsk(registry, active, ask, call).finally(() => active.asking--);
+  const { paused, billing } = await putAsk(registry, active, ask, call);
   if (paused) return [...notes, paused, statusLine(meeting.view)].join("\n\n");
 
   const answer = ask.toPerson ? dialogs.answer("question") : undefined;

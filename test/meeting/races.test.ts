@@ -44,6 +44,17 @@ test("of several topics opened at once, one is a meeting and the others are refu
   expect(readdirSync(join(shop.cwd, ".discuss/meetings")).filter((name) => name.endsWith(".md"))).toHaveLength(1);
 });
 
+test("another topic is refused for as long as the call that opened a meeting is waiting", async () => {
+  const shop = await project(() => ({ hang: true }));
+  const host = await shop.host();
+  const first = host.speak(opening);
+  await expect.poll(() => shop.model.requests.length).toBe(3);
+  expect((await host.speak({ ...opening, topic: "Another?" })).text).toContain("A meeting is already open");
+  await shop.cli(["stop"]);
+  await first;
+  expect(shop.model.requests).toHaveLength(3);
+});
+
 test("one topic opened by parallel calls is one meeting", async () => {
   const shop = await project();
   const host = await shop.host();
