@@ -154,7 +154,8 @@ export class Approvals {
     const { view } = active.meeting;
     // At the opening, one dialog covers every seat.
     const seats = [...new Set([...(view.used || !speakers.length ? speakers : active.seats), ...joins])];
-    const brought = await sharesOf(active.meeting, joins, documents.length > 0);
+    const hasPeer = view.seats.some(({ peer }) => peer);
+    const brought = hasPeer ? await sharesOf(active.meeting, joins, documents.length > 0) : [];
     const guests = [...unapprovedGuests(seats, view), ...peersNotToldOf(brought, view)];
     const files = documents.map(({ path }) => ({ name: path, file: path }));
     const shares = await sharedWith(guests, active.meeting, [...active.seats, ...joins], documents.length > 0);

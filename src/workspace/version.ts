@@ -21,11 +21,9 @@ export interface Version {
   files: (Blob & { path: string })[];
 }
 
-async function latestTags({ root, checkout = root }: Workspace): Promise<string[]> {
-  const top = repositoryOf(checkout);
+async function latestTags(top: string): Promise<string[]> {
   const order = ["--sort=-version:refname", "--sort=-creatordate"];
-  const tags =
-    top && (await git(top, "for-each-ref", "--count=5", ...order, "--format=%(refname:strip=2)", "refs/tags"));
+  const tags = await git(top, "for-each-ref", "--count=5", ...order, "--format=%(refname:strip=2)", "refs/tags");
   return tags ? tags.split("\n").map((tag) => oneLine(tag, 60)) : [];
 }
 
@@ -36,7 +34,7 @@ export async function versionAt(workspace: Workspace, ref: string, name = "."): 
   if (!top) throw new Refusal("The workspace is not in a git repository. Leave out `at`.");
   const commit = await resolveRef(top, ref);
   if (!commit) {
-    const tags = await latestTags(workspace);
+    const tags = await latestTags(top);
     const others = tags.length > 0 ? `The latest tags are ${tags.join(", ")}.` : "This clone has no tags.";
     throw new Refusal(`There is no tag, branch or commit ${oneLine(ref)}. ${others}`);
   }
